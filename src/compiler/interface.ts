@@ -1,0 +1,88 @@
+/** A compiled model and its runs, as the rest of Teem and its users see them. */
+import type { Replication } from "../engine/replication.ts";
+import type { CheckedModel } from "../model/checked.ts";
+import type { Problem } from "../problems/problem.ts";
+
+export interface StartOptions {
+  /** Default: the model's. */
+  readonly seed?: number;
+  /** Default: 0. */
+  readonly replication?: number;
+  /** Values by `Parameter.address`. All runs that name the same parameters share one compilation. */
+  readonly parameters?: Readonly<Record<string, number>>;
+  /** Told of each transition, birth and removal. It changes no result. */
+  readonly observer?: Observer;
+  /** Goes on from here, with the seed and replication that it holds. */
+  readonly resume?: Snapshot;
+}
+
+/** Populations and transitions are positions in the checked model's lists. */
+export interface Observer {
+  transition?(time: number, population: number, agent: number, transition: number): void;
+  birth?(time: number, population: number, agent: number): void;
+  removal?(time: number, population: number, agent: number): void;
+}
+
+/** A run's state in the model's own terms, whatever the plan: named arrays of numbers, and plain JSON. */
+export type Snapshot = { readonly [name: string]: SnapshotValue };
+export type SnapshotValue =
+  | number
+  | string
+  | boolean
+  | null
+  | Float64Array
+  | Int32Array
+  | Uint8Array
+  | readonly SnapshotValue[]
+  | Snapshot;
+
+/** A copy of a population's live agents, in index order. */
+export interface PopulationView {
+  readonly ids: Int32Array;
+  /** Positions in the type's `states`. */
+  readonly states: Int32Array;
+  readonly x?: Float64Array;
+  readonly y?: Float64Array;
+  readonly heading?: Float64Array;
+  /** For a category, its codes. Read it before the run moves on. */
+  attribute(name: string): Float64Array;
+}
+
+export interface Execution {
+  readonly time: number;
+  /** When something next happens; Infinity once the run has ended. */
+  readonly nextTime: number;
+  readonly ended: boolean;
+  /** Runs every instant up to and including `time`, or to the run's end. */
+  advanceTo(time: number): void;
+  /** Runs at most `instants` instants, so that a caller can show progress or stop. */
+  step(instants: number): void;
+  /** The statistics so far. */
+  record(options?: { readonly agents?: boolean }): Replication;
+  population(name: string): PopulationView;
+  /** Rows of a patch, indexed [cy][cx]. `owner` is an agent type or a shared space. */
+  patchValues(owner: string, patch: string): Float64Array[];
+  /** The live links of a population's network, or of a link type, as [from, to]; an undirected link once. */
+  linksOf(name: string): [number, number][];
+  /** When each armed timeout, rate and hazard of an agent would fire if nothing else changed. */
+  timersOf(population: string, agent: number): { transition: number; due: number }[];
+  /** Changes, from now on, a parameter that was named in `StartOptions.parameters`. */
+  setParameter(address: string, value: number): void;
+  snapshot(): Snapshot;
+  /** Hands the run's memory back to the program. The run may not be used again. */
+  release(): void;
+}
+
+export interface CompiledModel {
+  readonly model: CheckedModel;
+  /** Located warnings, the model's and the compiler's. */
+  readonly problems: readonly Problem[];
+  start(options?: StartOptions): Execution;
+  /** The plan and the generated code, for a person. */
+  explain(): string;
+}
+
+export interface CompileOptions {
+  /** Planner rules to leave out, by name; "all" gives the plain plan. */
+  readonly without?: readonly string[] | "all";
+}

@@ -1,0 +1,45 @@
+/**
+ * Random streams: xoroshiro64** (Blackman and Vigna, "Scrambled linear pseudorandom number generators", 2021).
+ * A stream is two neighbouring words of an `Int32Array`, so every function takes the array and the first word's index.
+ */
+
+/** 128 bits that name a family of streams. */
+export type StreamKey = Int32Array;
+
+export const STREAM_WORDS = 2;
+
+function mix(word: number): number {
+  const first = Math.imul(word ^ (word >>> 16), 0x7feb352d);
+  const second = Math.imul(first ^ (first >>> 15), 0x846ca68b);
+  return second ^ (second >>> 16);
+}
+
+/** Starts the stream of one member of a family. The first word is a bijection of `member`, so no two start alike. */
+export function seedStream(streams: Int32Array, at: number, key: StreamKey, member: number): void {
+  const hashed = mix(member ^ key[0]);
+  const first = mix((hashed + key[1]) | 0);
+  streams[at] = first;
+  // The state (0, 0) would never leave zero.
+  streams[at + 1] = mix(((hashed ^ key[2]) + (first ^ key[3])) | 0) || 1;
+}
+
+/** 32 random bits, as a signed integer. */
+export function nextWord(streams: Int32Array, at: number): number {
+  const first = streams[at];
+  const mixed = streams[at + 1] ^ first;
+  streams[at] = ((first << 26) | (first >>> 6)) ^ mixed ^ (mixed << 9);
+  streams[at + 1] = (mixed << 13) | (mixed >>> 19);
+  const scrambled = Math.imul(first, 0x9e3779bb);
+  return Math.imul((scrambled << 5) | (scrambled >>> 27), 5);
+}
+
+/** 53 random bits in [0, 1), from one step: the word's 32, then 21 from the other half of the state. */
+export function random(streams: Int32Array, at: number): number {
+  const low = Math.imul(streams[at + 1], 0x2c1b3c6d) >>> 11;
+  return (nextWord(streams, at) >>> 0) * 2 ** -32 + low * 2 ** -53;
+}
+
+/** A whole number in [0, count), for a count below 2^31. No value is favoured by more than count / 2^53. */
+export function below(streams: Int32Array, at: number, count: number): number {
+  return (random(streams, at) * count) | 0;
+}

@@ -1,0 +1,56 @@
+/** What one run leaves behind, whichever kind of model made it. Plain data, so it can cross threads and machines. */
+
+/** The part of a summary that is the same in every replication of a model. */
+export interface SummaryLayout {
+  /** The frame that the rows belong to; none for figures that are only KPIs. Several summaries may share one. */
+  readonly frame?: string;
+  /** The numeric columns. They follow `Run` and the labels. */
+  readonly columns: readonly string[];
+  /** A cell's KPI key is `<row's kpi>/<column>`. With `kpiColumn`, only that column is a KPI, under the bare key. */
+  readonly kpiColumn?: string;
+  readonly rows: readonly { readonly kpi: string; readonly labels: Readonly<Record<string, string>> }[];
+}
+
+export interface Summary {
+  readonly layout: SummaryLayout;
+  /** Row after row. */
+  readonly values: Float64Array;
+}
+
+export interface SeriesLabel {
+  readonly name: string;
+  /** Also reported in the frame `dashboard`, under these labels. */
+  readonly widget?: { readonly name: string; readonly series: string };
+}
+
+export interface Samples {
+  readonly series: readonly SeriesLabel[];
+  readonly times: Float64Array;
+  /** For each time, a value of each series. */
+  readonly values: Float64Array;
+}
+
+/** Codes into `names`, when it is given. */
+export interface AgentColumn {
+  readonly name: string;
+  readonly values: ArrayLike<number | string | boolean>;
+  readonly names?: readonly string[];
+}
+
+/** The live agents of one population in index order: `Id`, `State`, the attributes, then the position. */
+export interface AgentTable {
+  readonly population: string;
+  readonly columns: readonly AgentColumn[];
+}
+
+export interface Replication {
+  readonly seed: number;
+  /** From 0: the column `Run`. */
+  readonly replication: number;
+  readonly warmup: number;
+  readonly timeUnit: string;
+  readonly summaries: readonly Summary[];
+  readonly samples: Samples;
+  /** Only when asked for. */
+  readonly agents?: readonly AgentTable[];
+}

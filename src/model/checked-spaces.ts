@@ -1,0 +1,74 @@
+/** Spaces, placements and links of a checked model. */
+import type { Expression, Named, Population } from "./checked.ts";
+
+export interface Patch extends Named {
+  readonly init: Expression;
+  readonly diffuse: number;
+  readonly evaporate: number;
+  /** Without `max`, a cell grows back to its initial value. */
+  readonly grow?: { readonly rate: number; readonly max?: number };
+}
+
+/** Square cells: a grid's, or those under a continuous space, which start at its lower corner and cover it. */
+export interface Cells {
+  readonly width: number;
+  readonly height: number;
+  readonly size: number;
+  readonly torus: boolean;
+  readonly neighbourhood: "moore" | "von_neumann";
+  readonly patches: readonly Patch[];
+  readonly patchTick?: number;
+}
+
+/** x0, y0, x1, y1 */
+export type Bounds = readonly [number, number, number, number];
+
+/** A shared space has its own name; a type's own space has the type's. */
+export type Space = Named &
+  Readonly<
+    | { kind: "grid"; cells: Cells }
+    | { kind: "continuous"; bounds: Bounds; edge: "none" | "clamp" | "wrap" | "bounce"; cells?: Cells }
+    | { kind: "network"; cells?: undefined }
+  >;
+
+export interface PathNetwork {
+  /** Sorted by name. */
+  readonly nodes: readonly { readonly name: string; readonly x: number; readonly y: number }[];
+  /** Ends are positions in `nodes`. */
+  readonly segments: readonly {
+    readonly from: number;
+    readonly to: number;
+    readonly length: number;
+    readonly twoWay: boolean;
+    readonly speed?: number;
+  }[];
+}
+
+export type Placement = Readonly<
+  | { kind: "random"; bounds?: Bounds }
+  | { kind: "distinct" | "fill" }
+  /** x and y in turn; on a grid cx and cy, all inside it. Never empty. */
+  | { kind: "points"; points: Float64Array }
+  /** Positions in `PathNetwork.nodes`. Never empty. */
+  | { kind: "nodes"; nodes: Int32Array }
+>;
+
+/** How the first links are drawn. `mean_degree` has become `p`. */
+export type Topology = Readonly<
+  | { kind: "none" }
+  | { kind: "random"; p: number }
+  | { kind: "small_world"; k: number; beta: number }
+  | { kind: "scale_free"; m: number }
+  | { kind: "table"; from: Int32Array; to: Int32Array; weight?: Float64Array }
+>;
+
+export interface Network {
+  readonly topology: Topology;
+  readonly directed: boolean;
+  readonly linkOnSpawn: boolean;
+}
+
+export interface LinkType extends Named, Network {
+  readonly from: Population;
+  readonly to: Population;
+}
