@@ -1,0 +1,26 @@
+import type { Syntax } from "./tree.ts";
+
+/** The nodes directly below a node, as written from left to right. */
+export function childrenOf(node: Syntax): readonly Syntax[] {
+  switch (node.kind) {
+    case "member":
+      return [node.object];
+    case "call":
+      return node.arguments;
+    case "unary":
+      return [node.operand];
+    case "arithmetic":
+    case "logical":
+      return [node.left, node.right];
+    case "comparison":
+      return node.operands;
+    case "conditional":
+      return [node.whenTrue, node.test, node.whenFalse];
+    case "sequence":
+      return node.items;
+    case "generator":
+      return node.filter === undefined ? [node.value, node.source] : [node.value, node.source, node.filter];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,40 @@
+import { Fault } from "./fault.ts";
+
+/** The stated limits, each far above real use. docs/limits.md is generated from this table. */
+export const LIMITS = {
+  modelBytes: { most: 64_000_000, what: "bytes in a model file" },
+  tableBytes: { most: 500_000_000, what: "bytes in a CSV or TSV file" },
+  workbookBytes: { most: 200_000_000, what: "bytes in an unpacked xlsx file" },
+  nesting: { most: 100, what: "levels of nesting" },
+  expressionLength: { most: 100_000, what: "characters in an expression" },
+  expressionDepth: { most: 500, what: "operations inside one another in an expression" },
+  submodelDepth: { most: 32, what: "submodels inside one another" },
+  submodelValues: { most: 1_000_000, what: "values copied for submodel instances" },
+  states: { most: 10_000, what: "states in an agent type" },
+  agents: { most: 100_000_000, what: "agents in a population" },
+  cells: { most: 100_000_000, what: "cells in a space" },
+  links: { most: 500_000_000, what: "links in a network" },
+  messages: { most: 100_000_000, what: "messages waiting at once" },
+  samples: { most: 10_000_000, what: "sample times in a run" },
+  replications: { most: 100_000_000, what: "replications" },
+  memory: { most: 16_000_000_000, what: "bytes of state in a run" },
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+/** 1234567 as "1,234,567", whatever the locale. */
+export function withSeparators(amount: number): string {
+  return String(Math.ceil(amount)).replace(/^\d+$/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** The message of an `E_LIMIT`. */
+export function limitMessage(limit: Limit, amount?: number): string {
+  const { most, what } = LIMITS[limit];
+  const asked = amount === undefined ? "more" : withSeparators(amount);
+  return `Teem allows ${withSeparators(most)} ${what}, and this needs ${asked}.`;
+}
+
+/** Throws `E_LIMIT` when `amount` is past the limit. Call it before allocating. */
+export function enforceLimit(limit: Limit, amount: number, hint = ""): void {
+  if (amount > LIMITS[limit].most) throw new Fault(limitMessage(limit, amount), hint, "E_LIMIT");
+}
