@@ -1,0 +1,37 @@
+/** What each folder of `src/` may import, besides itself and `problems`. See docs/architecture.md. */
+const layers = {
+  problems: [],
+  language: [],
+  engine: [],
+  model: ["language"],
+  compiler: ["model", "language", "engine"],
+  results: ["engine"],
+  sdk: ["engine", "results"],
+  playback: ["compiler", "model", "engine", "results"],
+  experiments: ["model", "engine", "results"],
+  library: ["model", "compiler", "engine", "results", "sdk", "experiments"],
+  node: ["language", "model", "compiler", "engine", "results", "sdk", "playback", "experiments", "library"],
+};
+
+export default {
+  forbidden: [
+    ...Object.entries(layers).map(([layer, below]) => ({
+      name: `${layer}-imports-downwards`,
+      severity: "error",
+      from: { path: `^src/${layer}/` },
+      to: { path: "^src/", pathNot: `^src/(${[layer, "problems", ...below].join("|")})/` },
+    })),
+    {
+      name: "core-runs-in-browsers",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/(node|cli)/" },
+      to: { dependencyTypes: ["core"] },
+    },
+    { name: "imports-resolve", severity: "error", from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

@@ -1,0 +1,2 @@
+/** The library: what `import "teem"` gives in Node. */
+export * from "./browser.ts";

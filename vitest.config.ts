@@ -1,0 +1,17 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  cacheDir: ".cache/vite",
+  resolve: { alias: { "teem/sdk": source("sdk/index.ts"), teem: source("index.ts") } },
+  test: {
+    include: ["tests/**/*.test.ts"],
+    // Files that share a process load the source once.
+    isolate: false,
+    maxWorkers: "100%",
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+  },
+});
