@@ -1,4 +1,5 @@
 /** A compiled model and its runs, as the rest of Teem and its users see them. */
+import type { Saved, SavedValue } from "../engine/memory/saved.ts";
 import type { Replication } from "../engine/replication.ts";
 import type { CheckedModel } from "../model/checked.ts";
 import type { Problem } from "../problems/problem.ts";
@@ -23,18 +24,9 @@ export interface Observer {
   removal?(time: number, population: number, agent: number): void;
 }
 
-/** A run's state in the model's own terms, whatever the plan: named arrays of numbers, and plain JSON. */
-export type Snapshot = { readonly [name: string]: SnapshotValue };
-export type SnapshotValue =
-  | number
-  | string
-  | boolean
-  | null
-  | Float64Array
-  | Int32Array
-  | Uint8Array
-  | readonly SnapshotValue[]
-  | Snapshot;
+/** A run's state in the model's own terms, whatever the plan. */
+export type Snapshot = Saved;
+export type SnapshotValue = SavedValue;
 
 /** A copy of a population's live agents, in index order. */
 export interface PopulationView {
