@@ -1,0 +1,214 @@
+import { checkLinkCount, type Edges } from "./edges.ts";
+
+const NONE = -1;
+const SMALLEST_RUN = 4;
+/** Up to this many targets, insertion beats the built-in sort and loops beat `copyWithin`. */
+const SHORT = 48;
+
+/**
+ * One direction of a changing graph. The targets of a node are `targets[start[node] + k]` for k below `degree[node]`,
+ * ascending. A change may move that node's run and replace the pools, so read them again after one.
+ */
+export class Adjacency {
+  readonly start: Int32Array;
+  readonly degree: Int32Array;
+  targets = new Int32Array(0);
+  /** Beside `targets`; empty unless the graph is weighted. */
+  weights = new Float64Array(0);
+  private readonly weighted: boolean;
+  private readonly room: Int32Array;
+  /** At k, the first spare run with room for 2^k targets. Each holds the start of the next. */
+  private readonly spare = new Int32Array(32).fill(NONE);
+  private poolUsed = 0;
+  /** No node from here on has been touched. */
+  private nodesUsed = 0;
+
+  constructor(nodes: number, weighted: boolean) {
+    this.start = new Int32Array(nodes);
+    this.degree = new Int32Array(nodes);
+    this.room = new Int32Array(nodes);
+    this.weighted = weighted;
+  }
+
+  reset(): void {
+    this.start.fill(0, 0, this.nodesUsed);
+    this.degree.fill(0, 0, this.nodesUsed);
+    this.room.fill(0, 0, this.nodesUsed);
+    this.spare.fill(NONE);
+    this.poolUsed = 0;
+    this.nodesUsed = 0;
+  }
+
+  /** Replaces the graph. Of repeated edges the last counts. An edge from a node to the same number is kept. */
+  load({ count, from, to, weight }: Edges, direction: "forward" | "backward" | "both"): void {
+    this.reset();
+    const { start, degree, room } = this;
+    const both = direction === "both";
+    const [sources, ends] = direction === "backward" ? [to, from] : [from, to];
+    let last = -1;
+    for (let edge = 0; edge < count; edge++) {
+      room[sources[edge]]++;
+      if (both) room[ends[edge]]++;
+      last = Math.max(last, sources[edge], both ? ends[edge] : 0);
+    }
+    this.nodesUsed = last + 1;
+    for (let node = 1; node <= last; node++) start[node] = start[node - 1] + room[node - 1];
+    this.claim(both ? 2 * count : count);
+
+    const { targets, weights, weighted } = this;
+    for (let edge = 0; edge < count; edge++) {
+      const source = sources[edge];
+      const end = ends[edge];
+      const there = start[source] + degree[source]++;
+      targets[there] = end;
+      if (weighted) weights[there] = weight ? weight[edge] : 1;
+      if (!both) continue;
+      const back = start[end] + degree[end]++;
+      targets[back] = source;
+      if (weighted) weights[back] = weights[there];
+    }
+    for (let node = 0; node <= last; node++) this.tidy(node);
+  }
+
+  /** False if the link was there, and only its weight was replaced. */
+  add(from: number, to: number, weight: number): boolean {
+    const rank = this.rank(from, to);
+    const degree = this.degree[from];
+    const added = rank === degree || this.targets[this.start[from] + rank] !== to;
+    if (added) {
+      if (degree === this.room[from]) this.rehouse(from, degree + 1);
+      const at = this.start[from] + rank;
+      this.copy(at + 1, at, degree - rank);
+      this.targets[at] = to;
+      this.degree[from] = degree + 1;
+    }
+    if (this.weighted) this.weights[this.start[from] + rank] = weight;
+    return added;
+  }
+
+  /** False if there was no such link. */
+  delete(from: number, to: number): boolean {
+    const at = this.find(from, to);
+    if (at === NONE) return false;
+    const degree = --this.degree[from];
+    this.copy(at, at + 1, this.start[from] + degree - at);
+    if (this.room[from] > 4 * degree + SMALLEST_RUN) this.rehouse(from, 2 * degree);
+    return true;
+  }
+
+  has(from: number, to: number): boolean {
+    return this.find(from, to) !== NONE;
+  }
+
+  /** The link's place in the pools, or -1. */
+  find(from: number, to: number): number {
+    const rank = this.rank(from, to);
+    const at = this.start[from] + rank;
+    return rank < this.degree[from] && this.targets[at] === to ? at : NONE;
+  }
+
+  /** Deletes every link from the node. */
+  clear(node: number): void {
+    if (this.room[node] === 0) return;
+    this.release(node);
+    this.degree[node] = 0;
+    this.room[node] = 0;
+  }
+
+  /** How many of the node's targets lie below `to`. */
+  private rank(from: number, to: number): number {
+    const { targets } = this;
+    const first = this.start[from];
+    let low = 0;
+    for (let high = this.degree[from]; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (targets[first + middle] < to) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** Sorts a freshly loaded run, stably, and keeps the last of each repeat. */
+  private tidy(node: number): void {
+    const { targets, weights, weighted } = this;
+    const first = this.start[node];
+    const end = first + this.degree[node];
+    let sorted = first + 1;
+    while (sorted < end && targets[sorted - 1] < targets[sorted]) sorted++;
+    if (sorted >= end) return;
+
+    if (end - first > SHORT) this.sortLong(first, end);
+    let kept = first + 1;
+    for (let next = kept; next < end; next++) {
+      const target = targets[next];
+      const weight = weighted ? weights[next] : 1;
+      let at = kept;
+      while (at > first && targets[at - 1] > target) at--;
+      if (at > first && targets[at - 1] === target) at--;
+      else this.copy(at + 1, at, kept++ - at);
+      targets[at] = target;
+      if (weighted) weights[at] = weight;
+    }
+    this.degree[node] = kept - first;
+  }
+
+  private sortLong(first: number, end: number): void {
+    const run = this.targets.subarray(first, end);
+    if (this.weighted) {
+      const weights = this.weights.slice(first, end);
+      const order = run.map((_, k) => k).sort((a, b) => run[a] - run[b] || a - b);
+      for (let k = 0; k < order.length; k++) this.weights[first + k] = weights[order[k]];
+    }
+    run.sort();
+  }
+
+  private copy(to: number, from: number, count: number): void {
+    const { targets, weights, weighted } = this;
+    if (count > SHORT) {
+      targets.copyWithin(to, from, from + count);
+      if (weighted) weights.copyWithin(to, from, from + count);
+      return;
+    }
+    const step = to < from ? 1 : -1;
+    for (let left = count, k = to < from ? 0 : count - 1; left > 0; left--, k += step) {
+      targets[to + k] = targets[from + k];
+      if (weighted) weights[to + k] = weights[from + k];
+    }
+  }
+
+  /** Moves the node's run to one whose room is a power of two, at least `needed`. */
+  private rehouse(node: number, needed: number): void {
+    const size = 32 - Math.clz32(Math.max(needed, SMALLEST_RUN) - 1);
+    let at = this.spare[size];
+    if (at === NONE) at = this.claim(1 << size);
+    else this.spare[size] = this.targets[at];
+    this.copy(at, this.start[node], this.degree[node]);
+    if (this.room[node] > 0) this.release(node);
+    this.start[node] = at;
+    this.room[node] = 1 << size;
+    this.nodesUsed = Math.max(this.nodesUsed, node + 1);
+  }
+
+  private release(node: number): void {
+    const size = 31 - Math.clz32(this.room[node]);
+    this.targets[this.start[node]] = this.spare[size];
+    this.spare[size] = this.start[node];
+  }
+
+  /** Takes `count` places from the end of the pools, and gives the first. */
+  private claim(count: number): number {
+    const at = this.poolUsed;
+    if (at + count > this.targets.length) {
+      checkLinkCount((at + count) / 2);
+      const { targets, weights } = this;
+      this.targets = new Int32Array(Math.min(2 * at + count, 0x7fffffff));
+      this.targets.set(targets.subarray(0, at));
+      if (this.weighted) {
+        this.weights = new Float64Array(this.targets.length);
+        this.weights.set(weights.subarray(0, at));
+      }
+    }
+    this.poolUsed += count;
+    return at;
+  }
+}

@@ -1,0 +1,49 @@
+import { Fault } from "../../problems/fault.ts";
+
+/** Links as parallel arrays, of which the first `count` entries hold. An undirected edge is listed once. */
+export interface Edges {
+  readonly count: number;
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  /** Default: 1. */
+  readonly weight?: Float64Array;
+}
+
+/** Twice this, for both directions of undirected links, is still a 32-bit index. */
+export const MOST_LINKS = 1_000_000_000;
+
+export function checkLinkCount(count: number): void {
+  if (count <= MOST_LINKS) return;
+  throw new Fault(
+    `The network would have about ${Math.round(count)} links, and the limit is ${MOST_LINKS}.`,
+    "Use fewer agents or a lower degree.",
+    "E_LIMIT",
+  );
+}
+
+/** Edges, gathered one by one. */
+export class EdgeList implements Edges {
+  count = 0;
+  from: Int32Array;
+  to: Int32Array;
+
+  constructor(expected: number) {
+    checkLinkCount(expected);
+    this.from = new Int32Array(Math.ceil(expected));
+    this.to = new Int32Array(Math.ceil(expected));
+  }
+
+  add(from: number, to: number): void {
+    if (this.count === this.from.length) this.grow();
+    this.from[this.count] = from;
+    this.to[this.count++] = to;
+  }
+
+  private grow(): void {
+    const larger = new EdgeList(1.5 * this.count + 16);
+    larger.from.set(this.from);
+    larger.to.set(this.to);
+    this.from = larger.from;
+    this.to = larger.to;
+  }
+}

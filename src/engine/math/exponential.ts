@@ -1,0 +1,145 @@
+/** Logarithms, exponentials and powers: a table brings the argument near 1 or 0, and a short series does the rest. */
+import { BITS, logStep, ONE, ROUNDER, roundedPair, shortPair, taylor, toDouble } from "./fixed-point.ts";
+
+const bytes = new DataView(new ArrayBuffer(8));
+
+/** 2^n at n + 1023, for n from -1023 to 1023. */
+const TWO_TO = new Float64Array(2047);
+TWO_TO[1023] = 1;
+for (let n = 1; n <= 1023; n++) {
+  TWO_TO[1023 + n] = TWO_TO[1022 + n] * 2;
+  TWO_TO[1023 - n] = TWO_TO[1024 - n] / 2;
+}
+
+/** For c = j / 128 in [0.75, 1.5], at 4 j: log c as a short head and a tail, and 1 / c. */
+const LOGS = new Float64Array(4 * 193);
+let logarithm = -logStep(3);
+for (let j = 96; j <= 192; logarithm += logStep(j++)) {
+  if (j === 128) logarithm = 0n;
+  LOGS.set(shortPair(logarithm, 42n), 4 * j);
+  LOGS[4 * j + 2] = 128 / j;
+}
+
+const LN2 = logStep(1);
+const [LN2_HEAD, LN2_TAIL] = shortPair(LN2, 42n);
+const [LOG10E_HEAD, LOG10E_TAIL] = shortPair((ONE << BITS) / (3n * LN2 + logStep(4)), 26n);
+const [STEP_HEAD, STEP_TAIL] = shortPair(LN2 / 64n, 42n);
+const STEPS_PER_UNIT = 64 / toDouble(LN2);
+
+/** At 2 j: 2^(j / 64), and its relative error. */
+const ROOTS = new Float64Array(128);
+for (let j = 0, root = ONE, ratio = taylor(LN2 / 64n, 1); j < 64; j++, root = (root * ratio) >> BITS) {
+  const [head, tail] = roundedPair(root);
+  ROOTS[2 * j] = head;
+  ROOTS[2 * j + 1] = tail / head;
+}
+
+const SMALLEST_NORMAL = 2.2250738585072014e-308;
+/** Added to a double's upper word, it carries into the exponent when the mantissa is 1.5 or more. */
+const CARRY = 0x80000;
+
+/** The upper 26 bits of x: the product of two such halves is exact (Dekker, 1971). */
+function upperHalf(x: number): number {
+  const scaled = x * 134217729;
+  return scaled - (scaled - x);
+}
+
+export function log(x: number): number {
+  if (!(x >= SMALLEST_NORMAL && x < 1e308)) return extremeLog(x);
+  bytes.setFloat64(0, x, true);
+  const biased = (bytes.getInt32(4, true) + CARRY) >> 20;
+  const mantissa = x * TWO_TO[2046 - biased];
+  const j = (mantissa * 128 + 0.5) | 0;
+  const r = (mantissa - j / 128) * LOGS[4 * j + 2];
+  const square = r * r;
+  const series = -1 / 2 + r * (1 / 3) + square * (-1 / 4 + r * (1 / 5) + square * (-1 / 6 + r * (1 / 7)));
+  const exponent = biased - 1023;
+  return exponent * LN2_HEAD + LOGS[4 * j] + (r + (exponent * LN2_TAIL + LOGS[4 * j + 1] + square * series));
+}
+
+function extremeLog(x: number): number {
+  if (x > 0) return x === Infinity ? x : longLog(x) + leftOver[0];
+  return x === 0 ? -Infinity : NaN;
+}
+
+const leftOver = new Float64Array(1);
+
+/** The logarithm of a positive, finite x to about 68 bits: the upper 26 are returned, the rest put in `leftOver`. */
+function longLog(x: number): number {
+  const shift = x < SMALLEST_NORMAL ? 64 : x > 1e308 ? -64 : 0;
+  const normal = x * TWO_TO[1023 + shift];
+  bytes.setFloat64(0, normal, true);
+  const biased = (bytes.getInt32(4, true) + CARRY) >> 20;
+  const mantissa = normal * TWO_TO[2046 - biased];
+  const j = (mantissa * 128 + 0.5) | 0;
+  const offset = mantissa - j / 128;
+  const r = offset * LOGS[4 * j + 2];
+  const rHead = upperHalf(r);
+  const rTail = (offset - rHead * (j / 128)) * LOGS[4 * j + 2];
+  const square = r * r;
+  const high = -1 / 6 + r * (1 / 7) + square * (-1 / 8 + r * (1 / 9));
+  const series = square * r * (1 / 3 - r / 4 + square * (1 / 5 + r * high));
+
+  const exponent = biased - 1023 - shift;
+  const whole = exponent * LN2_HEAD + LOGS[4 * j];
+  const linear = whole + rHead;
+  const halfSquare = -0.5 * rHead * rHead;
+  const sum = linear + halfSquare;
+  const lost = whole - linear + rHead + (linear - sum + halfSquare);
+  const small = exponent * LN2_TAIL + LOGS[4 * j + 1] + rTail * (1 - 0.5 * (r + rHead)) + lost + series;
+  const head = upperHalf(sum + small);
+  leftOver[0] = sum - head + small;
+  return head;
+}
+
+export function log10(x: number): number {
+  if (!(x > 0 && x < Infinity)) return extremeLog(x);
+  const head = longLog(x);
+  return head * LOG10E_HEAD + (head * LOG10E_TAIL + leftOver[0] * (LOG10E_HEAD + LOG10E_TAIL));
+}
+
+/** log(1 + x), accurate for a small x too. */
+export function log1p(x: number): number {
+  const sum = 1 + x;
+  if (sum === 1 || sum === Infinity) return x;
+  return log(sum) * (x / (sum - 1));
+}
+
+/** e^(head + tail), for a tail that is small beside the head. */
+function longExp(head: number, tail: number): number {
+  const x = head + tail;
+  if (!(Math.abs(x) < 750)) return x < 0 ? 0 : x * Infinity;
+  const steps = x * STEPS_PER_UNIT + ROUNDER - ROUNDER;
+  const r = head - steps * STEP_HEAD + (tail - steps * STEP_TAIL);
+  const j = 2 * (steps & 63);
+  const square = r * r;
+  const series = 1 / 2 + r * (1 / 6) + square * (1 / 24 + r * (1 / 120) + square * (1 / 720));
+  const mantissa = ROOTS[j] + ROOTS[j] * (r + (ROOTS[j + 1] + square * series));
+  // In two factors, since the whole power of two may lie outside a double's range.
+  const half = steps >> 7;
+  return mantissa * TWO_TO[1023 + half] * TWO_TO[1023 + (steps >> 6) - half];
+}
+
+export function exp(x: number): number {
+  return longExp(x, 0);
+}
+
+/** As IEEE 754 and Python define it: unlike `Math.pow`, 1 to any power is 1. */
+export function pow(x: number, y: number): number {
+  if (y === 2) return x * x;
+  if (!(x > 0 && x < Infinity && Math.abs(y) < 1e20)) return extremePow(x, y);
+  if (y === 0.5) return Math.sqrt(x);
+  const head = longLog(x);
+  const yHead = upperHalf(y);
+  return longExp(head * yHead, head * (y - yHead) + leftOver[0] * y);
+}
+
+function extremePow(x: number, y: number): number {
+  if (y === 0 || x === 1) return 1;
+  if (Number.isNaN(x) || Number.isNaN(y)) return NaN;
+  if (x < 0 || Object.is(x, -0)) {
+    if (x < 0 && x > -Infinity && Math.floor(y) !== y) return NaN;
+    return Math.abs(y % 2) === 1 ? -pow(-x, y) : pow(-x, y);
+  }
+  return x > 1 === y > 0 ? Infinity : 0;
+}
