@@ -8,6 +8,8 @@ export interface ReplicationRequest {
   readonly parameters?: Readonly<Record<string, number>>;
   /** Also list the agents that are alive at the end. */
   readonly agents?: boolean;
+  /** Nothing after this time is needed, so the run may end there. */
+  readonly until?: number;
   /** Called now and then with the share of the run that is done, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
 }

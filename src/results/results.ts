@@ -1,0 +1,82 @@
+/** What a run or a study reports: as findings, whose frames can be streamed, and as the plain object of `--json`. */
+import type { Replication } from "../engine/replication.ts";
+import type { Problem } from "../problems/problem.ts";
+import { type Cell, type Frame, framesOf } from "./frames.ts";
+import { kpiPositions, type Outcome, outcomeOf } from "./outcome.ts";
+
+/** A KPI over `n` replications. `low` and `high` bound the mean at 95%; they and `sd` are null when `n` is 1. */
+export interface Estimate {
+  readonly mean: number;
+  readonly sd: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+  readonly n: number;
+}
+
+/** NaN and infinity are null. */
+export type Row = Readonly<Record<string, string | number | boolean | null>>;
+
+export interface Results {
+  readonly seed: number;
+  readonly replications: number;
+  readonly kpis: Readonly<Record<string, Estimate>>;
+  /** Each is built when it is first read. */
+  readonly frames: Readonly<Record<string, readonly Row[]>>;
+  readonly problems: readonly Problem[];
+}
+
+/** A study adds keys of its own, such as `fit`. The first frame is the one that a CSV export is named after. */
+export type Findings<Extra = unknown> = Omit<Results, "frames"> & Extra & { frames(): readonly Frame[] };
+
+export function rowOf(columns: readonly string[], cells: readonly Cell[]): Row {
+  const entries: [string, Row[string]][] = [];
+  for (const [at, cell] of cells.entries())
+    if (cell !== undefined)
+      entries.push([columns[at], typeof cell === "number" && !Number.isFinite(cell) ? null : cell]);
+  return Object.fromEntries(entries);
+}
+
+function onDemand(frames: readonly Frame[]): Results["frames"] {
+  const built = {};
+  for (const { name, columns, rows } of frames) {
+    let table: Row[] | undefined;
+    const get = () => {
+      table ??= Array.from(rows(), (cells) => rowOf(columns, cells));
+      return table;
+    };
+    Object.defineProperty(built, name, { get, enumerable: true });
+  }
+  return built;
+}
+
+export function publish<Extra>(findings: Findings<Extra>): Results & Omit<Findings<Extra>, keyof Results> {
+  const { seed, replications, kpis, frames, problems, ...extra } = findings;
+  let built: Results["frames"] | undefined;
+  return {
+    seed,
+    replications,
+    ...extra,
+    kpis,
+    get frames() {
+      built ??= onDemand(frames());
+      return built;
+    },
+    problems,
+  };
+}
+
+/** The KPIs of one replication. Those that are not finite are left out. */
+export function kpisOf({ shape, values }: Outcome): Record<string, Estimate> {
+  const entries: [string, Estimate][] = [];
+  for (const [key, position] of kpiPositions(shape))
+    if (Number.isFinite(values[position]))
+      entries.push([key, { mean: values[position], sd: null, low: null, high: null, n: 1 }]);
+  return Object.fromEntries(entries);
+}
+
+/** The results of one replication. */
+export function resultsOf(replication: Replication, problems: readonly Problem[] = []): Results {
+  const outcome = outcomeOf(replication);
+  const frames = () => framesOf([outcome]);
+  return publish({ seed: replication.seed, replications: 1, kpis: kpisOf(outcome), frames, problems });
+}
