@@ -1,22 +1,14 @@
-/** Imports a user's TypeScript or JavaScript file. It is bundled in memory, so nothing is written beside it. */
+/** Bundles a user's TypeScript or JavaScript file in memory, so nothing is written beside it. */
 import { readFile } from "node:fs/promises";
-import { SourceMap } from "node:module";
 import { basename, dirname, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildFailure, build, type Message, type Plugin, transform } from "esbuild";
-import type { SourcePosition, UserModule } from "../compiler/behaviour/options.ts";
+import type { UserModule } from "../compiler/behaviour/options.ts";
 import { NOWHERE, type Problem, problem, TeemError } from "../problems/problem.ts";
-
-/** The running copy of each of Teem's entries, by the name that a user imports. */
-export type Entries = Readonly<Record<string, () => Promise<object>>>;
-
-const ENTRIES_KEY = "teem.entries";
-const loadedEntries = new Map<string, object>();
-let bundles = 0;
+import { ENTRIES_KEY, type Entries, evaluateModule, type ModuleBundle } from "./module-bundle.ts";
 
 /** `teem` becomes the copy that is running, whose classes the engine knows, whether or not one is installed. */
-function runningCopy(entries: Entries): Plugin {
-  Reflect.set(globalThis, Symbol.for(ENTRIES_KEY), loadedEntries);
+function runningCopy(entries: Entries, used: string[]): Plugin {
   return {
     name: "running-copy",
     setup(bundler) {
@@ -25,7 +17,7 @@ function runningCopy(entries: Entries): Plugin {
       );
       bundler.onLoad({ filter: /^/, namespace: "teem" }, async ({ path }) => {
         const entry = await entries[path]();
-        loadedEntries.set(path, entry);
+        used.push(path);
         const source = `globalThis[Symbol.for("${ENTRIES_KEY}")].get("${path}")`;
         return { contents: `export const { ${Object.keys(entry).join(", ")} } = ${source};` };
       });
@@ -87,7 +79,14 @@ function isBuildFailure(error: unknown): error is BuildFailure {
   return error instanceof Error && "errors" in error;
 }
 
-async function bundle(file: string, entries: Entries): Promise<{ code: string; map: SourceMap }> {
+/** Runs none of the user's code. */
+export async function bundleModule(path: string, entries: Entries): Promise<ModuleBundle> {
+  const file = resolve(path);
+  await readFile(file).catch(() => {
+    const missing = problem("E_FILE", NOWHERE, `The module ${path} cannot be read.`, "Check its name and folder.");
+    throw new TeemError("input", [{ ...missing, file }]);
+  });
+  const used: string[] = [];
   try {
     const { outputFiles } = await build({
       entryPoints: [file],
@@ -103,12 +102,11 @@ async function bundle(file: string, entries: Entries): Promise<{ code: string; m
       sourcemap: "external",
       sourcesContent: false,
       logLevel: "silent",
-      banner: { js: `var require = process.getBuiltinModule("module").createRequire(${JSON.stringify(file)});` },
-      plugins: [runningCopy(entries), installedPackages, ownAddresses],
+      plugins: [runningCopy(entries, used), installedPackages, ownAddresses],
     });
     const [map, code] = outputFiles;
     // Only classes need their names kept. Naming a closure each time it is made would cost more than a whole rule.
-    return { code: code.text.replace(/\b__name\((?!this,)/g, "Object("), map: new SourceMap(JSON.parse(map.text)) };
+    return { file, code: code.text.replace(/\b__name\((?!this,)/g, "Object("), map: map.text, entries: used.sort() };
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     throw new TeemError(
@@ -118,33 +116,7 @@ async function bundle(file: string, entries: Entries): Promise<{ code: string; m
   }
 }
 
-/** Runs the file and its imports afresh. Whatever goes wrong is `E_MODULE`, at the user's line. */
+/** Reads and runs the file and its imports afresh. */
 export async function importModule(path: string, entries: Entries): Promise<UserModule> {
-  const file = resolve(path);
-  await readFile(file).catch(() => {
-    const missing = problem("E_FILE", NOWHERE, `The module ${path} cannot be read.`, "Check its name and folder.");
-    throw new TeemError("input", [{ ...missing, file }]);
-  });
-  const { code, map } = await bundle(file, entries);
-  const name = `teem-module-${bundles++}`;
-  const address = `data:text/javascript;base64,${Buffer.from(`${code}\n//# sourceURL=${name}`).toString("base64")}`;
-
-  function locate(error: unknown): SourcePosition | undefined {
-    const stack = error instanceof Error ? (error.stack ?? "").replaceAll(address, name) : "";
-    for (const [, line, column] of stack.matchAll(new RegExp(`${name}:(\\d+):(\\d+)`, "g"))) {
-      const entry = map.findEntry(Number(line) - 1, Number(column) - 1);
-      if (!("originalSource" in entry)) continue;
-      const source = resolve(dirname(file), decodeURIComponent(entry.originalSource));
-      return { file: source, line: entry.originalLine + 1, column: entry.originalColumn + 1 };
-    }
-    return undefined;
-  }
-
-  try {
-    return { exports: await import(/* @vite-ignore */ address), locate };
-  } catch (error) {
-    if (error instanceof TeemError) throw error;
-    const failure = problem("E_MODULE", NOWHERE, `Loading ${path} failed: ${error}`, "Its top level must not throw.");
-    throw new TeemError("input", [{ ...failure, file, ...locate(error) }]);
-  }
+  return evaluateModule(await bundleModule(path, entries), entries);
 }

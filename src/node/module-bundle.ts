@@ -1,0 +1,56 @@
+/** Runs a bundle of a user's module. A worker needs only this file, and not the bundler. */
+import { SourceMap } from "node:module";
+import { dirname, resolve } from "node:path";
+import type { SourcePosition, UserModule } from "../compiler/behaviour/options.ts";
+import { NOWHERE, problem, TeemError } from "../problems/problem.ts";
+
+/** Plain data. Installed packages are not inside it: it imports them from where they were found. */
+export interface ModuleBundle {
+  readonly file: string;
+  readonly code: string;
+  /** A source map, as JSON. */
+  readonly map: string;
+  /** Those of Teem's entries that it imports. */
+  readonly entries: readonly string[];
+}
+
+/** The running copy of each of Teem's entries, by the name that a user imports. */
+export type Entries = Readonly<Record<string, () => Promise<object>>>;
+
+/** Names the global symbol under which a bundle finds the entries. */
+export const ENTRIES_KEY = "teem.entries";
+
+const loadedEntries = new Map<string, object>();
+let evaluations = 0;
+
+/** Whatever goes wrong is `E_MODULE`, at the user's line. */
+export async function evaluateModule(bundle: ModuleBundle, entries: Entries): Promise<UserModule> {
+  const { file, code } = bundle;
+  for (const entry of bundle.entries) loadedEntries.set(entry, await entries[entry]());
+  Reflect.set(globalThis, Symbol.for(ENTRIES_KEY), loadedEntries);
+  const name = `teem-module-${evaluations++}`;
+  const forCommonJs = `var require = process.getBuiltinModule("module").createRequire(${JSON.stringify(file)});`;
+  const text = `${forCommonJs}\n${code}\n//# sourceURL=${name}`;
+  const address = `data:text/javascript;base64,${Buffer.from(text).toString("base64")}`;
+
+  function locate(error: unknown): SourcePosition | undefined {
+    const map = new SourceMap(JSON.parse(bundle.map));
+    const stack = error instanceof Error ? (error.stack ?? "").replaceAll(address, name) : "";
+    for (const [, line, column] of stack.matchAll(new RegExp(`${name}:(\\d+):(\\d+)`, "g"))) {
+      // The map counts from 0, and knows nothing of the first line.
+      const entry = map.findEntry(Number(line) - 2, Number(column) - 1);
+      if (!("originalSource" in entry)) continue;
+      const source = resolve(dirname(file), decodeURIComponent(entry.originalSource));
+      return { file: source, line: entry.originalLine + 1, column: entry.originalColumn + 1 };
+    }
+    return undefined;
+  }
+
+  try {
+    return { exports: await import(/* @vite-ignore */ address), locate };
+  } catch (error) {
+    if (error instanceof TeemError) throw error;
+    const failure = problem("E_MODULE", NOWHERE, `Loading ${file} failed: ${error}`, "Its top level must not throw.");
+    throw new TeemError("input", [{ ...failure, file, ...locate(error) }]);
+  }
+}
