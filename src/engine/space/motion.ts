@@ -1,0 +1,267 @@
+/** Timed moves. A trip is stored once, so a position is exact at any instant with no stepping. */
+import { Fault } from "../../problems/fault.ts";
+import { cosDegrees, sinDegrees } from "../math/elementary.ts";
+import { bounceCoordinate, bounceMirrors, normaliseDegrees, shortOffset, wrapCoordinate } from "./edges.ts";
+import { coordinateAlong, PathNetwork, type Route } from "./path-network.ts";
+
+/** x0, y0, x1, y1 */
+export type Bounds = readonly [number, number, number, number];
+
+interface Plane {
+  readonly bounds: Bounds;
+  readonly edge: "none" | "clamp" | "wrap" | "bounce";
+}
+
+export type SavedMotion = {
+  readonly kinds: Uint8Array;
+  readonly trips: Float64Array;
+  readonly node: Int32Array;
+};
+
+// Kinds of trip.
+const AT_REST = 0;
+const STRAIGHT = 1;
+const WRAPPED = 2;
+const BOUNCED = 3;
+const ROUTED = 4;
+
+// Fields of a trip. OFFSET and END are each an x and then a y; the offset is the one before any edge folds it.
+const DEPARTURE = 0;
+const ARRIVAL = 1;
+const END = 2;
+const OFFSET = 4;
+const FIELDS = 6;
+// A routed trip has no offset, and keeps there what finds its route again.
+const DESTINATION = OFFSET;
+const SPEED = OFFSET + 1;
+
+const NO_PLANE: Plane = { bounds: [0, 0, 0, 0], edge: "none" };
+const NO_NETWORK = new PathNetwork([], []);
+
+export class Motion {
+  readonly clock: { readonly now: number };
+  /** On a path network, the node where each agent stands or last stood. */
+  readonly node: Int32Array;
+  /** Where an agent rests, or where its trip began. */
+  private readonly x: Float64Array;
+  private readonly y: Float64Array;
+  private readonly plane: Plane;
+  private readonly network: PathNetwork;
+  private readonly kinds: Uint8Array;
+  private readonly trips: Float64Array;
+  private readonly routes: Route[] = [];
+  private used = 0;
+
+  constructor(
+    capacity: number,
+    x: Float64Array,
+    y: Float64Array,
+    clock: { readonly now: number },
+    space: Plane | PathNetwork,
+  ) {
+    this.x = x;
+    this.y = y;
+    this.clock = clock;
+    this.plane = space instanceof PathNetwork ? NO_PLANE : space;
+    this.network = space instanceof PathNetwork ? space : NO_NETWORK;
+    this.node = new Int32Array(space instanceof PathNetwork ? capacity : 0);
+    this.kinds = new Uint8Array(capacity);
+    this.trips = new Float64Array(capacity * FIELDS);
+  }
+
+  moving(i: number): boolean {
+    return this.kinds[i] !== AT_REST;
+  }
+
+  xOf(i: number): number {
+    return this.kinds[i] === AT_REST ? this.x[i] : this.underWay(i, 0, this.x[i]);
+  }
+
+  yOf(i: number): number {
+    return this.kinds[i] === AT_REST ? this.y[i] : this.underWay(i, 1, this.y[i]);
+  }
+
+  /** The most straight-line distance that the agent covers in a unit of time, until its trip is replaced. */
+  paceOf(i: number): number {
+    const { trips } = this;
+    const trip = i * FIELDS;
+    if (this.kinds[i] === AT_REST || this.clock.now >= trips[trip + ARRIVAL]) return 0;
+    const duration = trips[trip + ARRIVAL] - trips[trip + DEPARTURE];
+    if (this.kinds[i] !== ROUTED) return lengthOf(trips[trip + OFFSET], trips[trip + OFFSET + 1]) / duration;
+    const { along, stretch } = this.routes[i];
+    return (along[along.length - 1] * stretch) / duration;
+  }
+
+  /** Sets off for a point and returns the arrival time. A torus shortens the way there, but never folds the point. */
+  moveTo(i: number, x: number, y: number, speed: number): number {
+    if (!Number.isFinite(x + y)) throw new Fault(`Cannot move to (${x}, ${y}).`, "Coordinates must be finite numbers.");
+    this.halt(i);
+    const straightX = x - this.x[i];
+    const straightY = y - this.y[i];
+    const wraps = this.plane.edge === "wrap";
+    const dx = wraps ? this.shortWay(straightX, 0) : straightX;
+    const dy = wraps ? this.shortWay(straightY, 1) : straightY;
+    this.aim(i, x, y, dx, dy);
+    const kind = dx === straightX && dy === straightY ? STRAIGHT : WRAPPED;
+    return this.depart(i, kind, lengthOf(dx, dy) / checkedSpeed(speed));
+  }
+
+  /** Sets off along a heading and returns the arrival time. Only a clamping wall cuts the distance short. */
+  forward(i: number, heading: number, distance: number, speed: number): number {
+    if (!Number.isFinite(distance))
+      throw new Fault(`Cannot move forward by ${distance}.`, "A distance must be finite.");
+    this.halt(i);
+    const { bounds, edge } = this.plane;
+    const dx = distance * cosDegrees(heading);
+    const dy = distance * sinDegrees(heading);
+    const x = this.x[i] + dx;
+    const y = this.y[i] + dy;
+    if (edge === "clamp") {
+      const heldX = Math.min(Math.max(x, bounds[0]), bounds[2]);
+      const heldY = Math.min(Math.max(y, bounds[1]), bounds[3]);
+      if (heldX !== x || heldY !== y) return this.moveTo(i, heldX, heldY, speed);
+    }
+    const kind = edge === "wrap" ? WRAPPED : edge === "bounce" ? BOUNCED : STRAIGHT;
+    this.aim(i, this.fold(kind, x, 0), this.fold(kind, y, 1), dx, dy);
+    return this.depart(i, kind, Math.abs(distance) / checkedSpeed(speed));
+  }
+
+  /** What the bounces of the agent's trip make of the heading that it set off with. */
+  headingAfter(i: number, heading: number): number {
+    if (this.kinds[i] !== BOUNCED) return heading;
+    const { bounds } = this.plane;
+    const offset = i * FIELDS + OFFSET;
+    const turned = bounceMirrors(this.x[i] + this.trips[offset], bounds[0], bounds[2]) ? 180 - heading : heading;
+    return normaliseDegrees(bounceMirrors(this.y[i] + this.trips[offset + 1], bounds[1], bounds[3]) ? -turned : turned);
+  }
+
+  /** Stands an agent on a node of the path network. */
+  place(i: number, node: number): void {
+    this.kinds[i] = AT_REST;
+    this.node[i] = node;
+    this.x[i] = this.network.x[node];
+    this.y[i] = this.network.y[node];
+  }
+
+  /** Sets off for a node of the path network and returns the arrival time. */
+  travel(i: number, node: number, speed: number): number {
+    const { names, x, y } = this.network;
+    if (this.moving(i) && this.clock.now < this.trips[i * FIELDS + ARRIVAL]) {
+      const destination = names[this.trips[i * FIELDS + DESTINATION]];
+      throw new Fault(
+        `Cannot move to "${names[node]}" while on the way to "${destination}".`,
+        'On a path network, wait for the "arrived" message before the next move_to.',
+      );
+    }
+    this.arrive(i);
+    const { duration } = this.findRoute(i, node, checkedSpeed(speed));
+    this.aim(i, x[node], y[node], node, speed);
+    return this.depart(i, ROUTED, duration);
+  }
+
+  /** Ends a trip at its destination. */
+  arrive(i: number): void {
+    if (this.kinds[i] === AT_REST) return;
+    const trip = i * FIELDS;
+    if (this.kinds[i] === ROUTED) this.node[i] = this.trips[trip + DESTINATION];
+    this.x[i] = this.trips[trip + END];
+    this.y[i] = this.trips[trip + END + 1];
+    this.kinds[i] = AT_REST;
+  }
+
+  /** Ends a trip where the agent is now. */
+  halt(i: number): void {
+    this.x[i] = this.xOf(i);
+    this.y[i] = this.yOf(i);
+    this.kinds[i] = AT_REST;
+  }
+
+  reset(): void {
+    this.kinds.fill(AT_REST, 0, this.used);
+    this.routes.length = 0;
+    this.used = 0;
+  }
+
+  /** The trips of the first `slots` agents. The caller saves the x and y columns. */
+  save(slots: number): SavedMotion {
+    const kinds = this.kinds.slice(0, slots);
+    const trips = this.trips.slice(0, slots * FIELDS);
+    // Finished trips, perhaps of an earlier replication, are no part of the state.
+    for (let i = 0; i < slots; i++) if (kinds[i] === AT_REST) trips.fill(0, i * FIELDS, (i + 1) * FIELDS);
+    return { kinds, trips, node: this.node.slice(0, slots) };
+  }
+
+  restore({ kinds, trips, node }: SavedMotion): void {
+    this.reset();
+    this.kinds.set(kinds);
+    this.trips.set(trips);
+    this.node.set(node);
+    this.used = kinds.length;
+    for (let i = 0; i < kinds.length; i++)
+      if (kinds[i] === ROUTED) this.findRoute(i, trips[i * FIELDS + DESTINATION], trips[i * FIELDS + SPEED]);
+  }
+
+  private findRoute(i: number, destination: number, speed: number): Route {
+    const route = this.network.route(this.node[i], destination, speed);
+    if (!route) {
+      const { names } = this.network;
+      throw new Fault(
+        `No route leads from "${names[this.node[i]]}" to "${names[destination]}".`,
+        "Join them with segments, and check which are one-way.",
+      );
+    }
+    this.routes[i] = route;
+    return route;
+  }
+
+  private aim(i: number, endX: number, endY: number, dx: number, dy: number): void {
+    const trip = i * FIELDS;
+    this.trips[trip + END] = endX;
+    this.trips[trip + END + 1] = endY;
+    this.trips[trip + OFFSET] = dx;
+    this.trips[trip + OFFSET + 1] = dy;
+  }
+
+  private depart(i: number, kind: number, duration: number): number {
+    const { now } = this.clock;
+    if (i >= this.used) this.used = i + 1;
+    this.kinds[i] = kind;
+    this.trips[i * FIELDS + DEPARTURE] = now;
+    this.trips[i * FIELDS + ARRIVAL] = now + duration;
+    return now + duration;
+  }
+
+  /** `axis` is 0 for x and 1 for y, here and below. */
+  private underWay(i: number, axis: number, start: number): number {
+    const { trips, network } = this;
+    const { now } = this.clock;
+    const trip = i * FIELDS;
+    if (now >= trips[trip + ARRIVAL]) return trips[trip + END + axis];
+    const fraction = (now - trips[trip + DEPARTURE]) / (trips[trip + ARRIVAL] - trips[trip + DEPARTURE]);
+    const kind = this.kinds[i];
+    if (kind === ROUTED) return coordinateAlong(this.routes[i], fraction, axis === 0 ? network.x : network.y);
+    return this.fold(kind, start + trips[trip + OFFSET + axis] * fraction, axis);
+  }
+
+  private fold(kind: number, v: number, axis: number): number {
+    if (kind === STRAIGHT) return v;
+    const { bounds } = this.plane;
+    return kind === WRAPPED
+      ? wrapCoordinate(v, bounds[axis], bounds[axis + 2])
+      : bounceCoordinate(v, bounds[axis], bounds[axis + 2]);
+  }
+
+  private shortWay(offset: number, axis: number): number {
+    const span = this.plane.bounds[axis + 2] - this.plane.bounds[axis];
+    return shortOffset(offset % span, span);
+  }
+}
+
+function lengthOf(dx: number, dy: number): number {
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+function checkedSpeed(speed: number): number {
+  if (speed > 0) return speed;
+  throw new Fault(`Cannot move at speed ${speed}.`, 'The type\'s "speed" must be above 0 whenever an agent sets off.');
+}

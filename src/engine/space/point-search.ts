@@ -1,0 +1,163 @@
+/**
+ * One search of a point tree at a time.
+ *
+ * The tree holds where agents were when it last heard of them, wrapped into the torus. Where that may not be where
+ * they are, a node is loose: its box is taken to reach as far as its agents can have gone, and their positions are
+ * read afresh. Other nodes are judged with no margin at all, which is what lets ties among coincident agents be
+ * settled by slot without visiting them all.
+ */
+import { shortOffset, wrapCoordinate } from "./edges.ts";
+import type { Bounds } from "./motion.ts";
+import { precedes } from "./point-order.ts";
+import { Shortlist } from "./point-shortlist.ts";
+import {
+  BELOW,
+  COUNT,
+  FIELDS,
+  LOWEST_SLOT,
+  MAX_X,
+  MAX_Y,
+  MIN_X,
+  MIN_Y,
+  PACE,
+  type PointTree,
+  ROOT,
+} from "./point-tree.ts";
+
+export interface Positions {
+  xOf(i: number): number;
+  yOf(i: number): number;
+}
+
+/** Far above the relative rounding error of any position. */
+const ROUNDING = 1e-12;
+/** Far above the depth of any tree. */
+const STACK = 512;
+
+export class PointSearch {
+  /** Agents whose positions were read afresh because time had passed. The index clears it. */
+  reread = 0;
+  private readonly tree: PointTree;
+  private readonly positions: Positions;
+  private readonly torus: Bounds | undefined;
+  private readonly spanX: number;
+  private readonly spanY: number;
+  private readonly nodes = new Int32Array(STACK);
+  private readonly gaps = new Float64Array(STACK);
+  private readonly shortlist = new Shortlist();
+  private x = NaN;
+  private y = NaN;
+  private wrappedX = NaN;
+  private wrappedY = NaN;
+  private elapsed = NaN;
+  private margin = NaN;
+  private allLoose = false;
+
+  constructor(tree: PointTree, positions: Positions, torus: Bounds | undefined) {
+    this.tree = tree;
+    this.positions = positions;
+    this.torus = torus;
+    this.spanX = torus ? torus[2] - torus[0] : Infinity;
+    this.spanY = torus ? torus[3] - torus[1] : Infinity;
+  }
+
+  /** No position in the tree is older than `since`. `strays`: some had to be wrapped. */
+  centre(x: number, y: number, since: number, now: number, strays: boolean): void {
+    const { torus } = this;
+    this.x = x;
+    this.y = y;
+    this.wrappedX = torus ? wrapCoordinate(x, torus[0], torus[2]) : x;
+    this.wrappedY = torus ? wrapCoordinate(y, torus[1], torus[3]) : y;
+    this.allLoose = strays || this.wrappedX !== x || this.wrappedY !== y;
+    this.elapsed = now > since ? now - since + ROUNDING * now : 0;
+    const extent = torus ? Math.abs(torus[0]) + Math.abs(torus[1]) + this.spanX + this.spanY : 0;
+    this.margin = ROUNDING * (Math.abs(x) + Math.abs(y) + extent);
+  }
+
+  within(radius: number, out: Int32Array, from: number): number {
+    const { nodes } = this;
+    const { links, slots } = this.tree;
+    const limit = radius * radius;
+    let end = from;
+    nodes[0] = ROOT;
+    for (let top = 1; top > 0; ) {
+      const node = nodes[--top];
+      if (this.squareToBox(node) > limit) continue;
+      const below = links[node + BELOW];
+      if (below >= 0) {
+        nodes[top++] = below + FIELDS;
+        nodes[top++] = below;
+        continue;
+      }
+      const loose = this.openLeaf(node);
+      for (let entry = ~below, last = entry + links[node + COUNT]; entry < last; entry++)
+        if (this.squareToEntry(entry, loose) <= limit) out[end++] = slots[entry];
+    }
+    return end;
+  }
+
+  /** `out` is not written until `accept` has had its last call. */
+  nearest(k: number, accept: (i: number) => boolean, out: Int32Array, from: number): number {
+    const { nodes, gaps, shortlist } = this;
+    const { links, slots } = this.tree;
+    shortlist.begin(k);
+    nodes[0] = ROOT;
+    gaps[0] = 0;
+    for (let top = 1; top > 0; ) {
+      const node = nodes[--top];
+      if (!shortlist.admits(gaps[top], links[node + LOWEST_SLOT])) continue;
+      const below = links[node + BELOW];
+      if (below >= 0) {
+        const other = below + FIELDS;
+        const gap = this.squareToBox(below);
+        const otherGap = this.squareToBox(other);
+        // The likelier child goes on top.
+        const above = +precedes(gap, links[below + LOWEST_SLOT], otherGap, links[other + LOWEST_SLOT]);
+        nodes[top + above] = below;
+        gaps[top + above] = gap;
+        nodes[top + 1 - above] = other;
+        gaps[top + 1 - above] = otherGap;
+        top += 2;
+        continue;
+      }
+      const loose = this.openLeaf(node);
+      for (let entry = ~below, last = entry + links[node + COUNT]; entry < last; entry++) {
+        const square = this.squareToEntry(entry, loose);
+        if (shortlist.admits(square, slots[entry]) && accept(slots[entry])) shortlist.add(square, slots[entry]);
+      }
+    }
+    for (let found = 0; found < shortlist.size; found++) out[from + found] = shortlist.slots[found];
+    return from + shortlist.size;
+  }
+
+  /** Tells whether the leaf is loose. */
+  private openLeaf(leaf: number): boolean {
+    if (this.elapsed === 0 || this.tree.boxes[leaf + PACE] === 0) return this.allLoose;
+    this.reread += this.tree.links[leaf + COUNT];
+    return true;
+  }
+
+  private squareToEntry(entry: number, loose: boolean): number {
+    const { points, slots } = this.tree;
+    const dx = shortOffset((loose ? this.positions.xOf(slots[entry]) : points[2 * entry]) - this.x, this.spanX);
+    const dy = shortOffset((loose ? this.positions.yOf(slots[entry]) : points[2 * entry + 1]) - this.y, this.spanY);
+    return dx * dx + dy * dy;
+  }
+
+  /** At most the squared distance to any agent below the node. */
+  private squareToBox(node: number): number {
+    const { boxes } = this.tree;
+    const dx = gapTo(boxes[node + MIN_X] - this.wrappedX, boxes[node + MAX_X] - this.wrappedX, this.spanX);
+    const dy = gapTo(boxes[node + MIN_Y] - this.wrappedY, boxes[node + MAX_Y] - this.wrappedY, this.spanY);
+    const square = dx * dx + dy * dy;
+    const drift = this.elapsed === 0 ? 0 : boxes[node + PACE] * this.elapsed;
+    if (drift === 0 && !this.allLoose) return square;
+    const gap = Math.sqrt(square) * (1 - ROUNDING) - drift - this.margin;
+    return gap > 0 ? gap * gap : 0;
+  }
+}
+
+/** The least `shortOffset`, in size, of any offset from `low` to `high`. */
+function gapTo(low: number, high: number, span: number): number {
+  return Math.min(Math.max(low, -high, 0), span - Math.max(high, -low));
+}
