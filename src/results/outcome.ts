@@ -1,4 +1,5 @@
 /** A replication as one flat row of numbers, beside a shape that many replications share. */
+import type { Saved } from "../engine/memory/saved.ts";
 import type { AgentTable, Replication, SeriesLabel, SummaryLayout } from "../engine/replication.ts";
 
 export interface Shape {
@@ -17,6 +18,7 @@ export interface Outcome {
   /** The cells of each summary, and then the samples. */
   readonly values: Float64Array;
   readonly agents?: readonly AgentTable[];
+  readonly snapshot?: Saved;
 }
 
 const alike = (first: object, second: object) => first === second || JSON.stringify(first) === JSON.stringify(second);

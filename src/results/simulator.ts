@@ -1,3 +1,4 @@
+import type { Saved } from "../engine/memory/saved.ts";
 import type { Replication } from "../engine/replication.ts";
 
 export interface ReplicationRequest {
@@ -10,6 +11,8 @@ export interface ReplicationRequest {
   readonly agents?: boolean;
   /** Nothing after this time is needed, so the run may end there. */
   readonly until?: number;
+  /** Is handed the state at the end, for a checkpoint. Only JSON models are asked. */
+  readonly onEnd?: (snapshot: Saved) => void;
   /** Called now and then with the share of the run that is done, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
 }

@@ -1,0 +1,41 @@
+/** The outcomes of neighbouring jobs, as they travel between threads and machines and as they are stored. */
+import type { Outcome, Shape } from "../results/outcome.ts";
+import { pack, unpack } from "./packing.ts";
+
+interface Chunk {
+  /** The number of its first job, counted over the whole study. */
+  readonly first: number;
+  readonly shapes: readonly Shape[];
+  /** For each job: its `run`, its position in `shapes`, and how many values it has. */
+  readonly jobs: Float64Array;
+  readonly values: Float64Array;
+  readonly extras?: readonly Pick<Outcome, "agents" | "snapshot">[];
+}
+
+export function packChunk(first: number, outcomes: readonly Outcome[]): Uint8Array<ArrayBuffer> {
+  const shapes: Shape[] = [];
+  const jobs = new Float64Array(3 * outcomes.length);
+  const values = new Float64Array(outcomes.reduce((size, outcome) => size + outcome.values.length, 0));
+  let filled = 0;
+  for (const [job, outcome] of outcomes.entries()) {
+    if (outcome.shape !== shapes.at(-1)) shapes.push(outcome.shape);
+    jobs[3 * job] = outcome.run;
+    jobs[3 * job + 1] = shapes.length - 1;
+    jobs[3 * job + 2] = outcome.values.length;
+    values.set(outcome.values, filled);
+    filled += outcome.values.length;
+  }
+  const hasExtras = outcomes.some(({ agents, snapshot }) => agents || snapshot);
+  const extras = hasExtras ? outcomes.map(({ agents, snapshot }) => ({ agents, snapshot })) : undefined;
+  return pack({ first, shapes, jobs, values, extras } satisfies Chunk);
+}
+
+export function unpackChunk(bytes: Uint8Array): { first: number; outcomes: Outcome[] } {
+  const { first, shapes, jobs, values, extras } = unpack<Chunk>(bytes);
+  const outcomes: Outcome[] = [];
+  for (let job = 0, start = 0; 3 * job < jobs.length; start += jobs[3 * job++ + 2]) {
+    const own = values.subarray(start, start + jobs[3 * job + 2]);
+    outcomes.push({ run: jobs[3 * job], shape: shapes[jobs[3 * job + 1]], values: own, ...extras?.[job] });
+  }
+  return { first, outcomes };
+}

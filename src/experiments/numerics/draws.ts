@@ -1,0 +1,28 @@
+import { streamKey } from "../../engine/random/keys.ts";
+import { standardNormal } from "../../engine/random/samplers.ts";
+import { below, nextWord, random, STREAM_WORDS, seedStream } from "../../engine/random/stream.ts";
+
+/** A study's own random stream, apart from every stream of its model. */
+export class Draws {
+  private readonly stream = new Int32Array(STREAM_WORDS);
+
+  constructor(seed: number, purpose: string) {
+    seedStream(this.stream, 0, streamKey(seed, 0, `study/${purpose}`), 0);
+  }
+
+  word(): number {
+    return nextWord(this.stream, 0);
+  }
+
+  uniform(): number {
+    return random(this.stream, 0);
+  }
+
+  below(count: number): number {
+    return below(this.stream, 0, count);
+  }
+
+  normals(count: number): number[] {
+    return Array.from({ length: count }, () => standardNormal(this.stream, 0));
+  }
+}

@@ -1,0 +1,57 @@
+import type { Assertion } from "../../model/checked.ts";
+import { type Problem, problem, TeemError } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { type Frame, frameOf } from "../../results/frames.ts";
+import { interval } from "../../results/intervals.ts";
+import { Moments } from "../../results/moments.ts";
+import { kpiOf, kpiPositions } from "../../results/outcome.ts";
+import type { Outcomes } from "../study.ts";
+
+/** The whole interval must satisfy the bound, which the tolerance loosens. */
+function holds({ op, value, tolerance }: Assertion, low: number, high: number): boolean {
+  switch (op) {
+    case "<":
+      return high < value + tolerance;
+    case "<=":
+      return high <= value + tolerance;
+    case ">":
+      return low > value - tolerance;
+    case ">=":
+      return low >= value - tolerance;
+    case "==":
+      return low >= value - tolerance && high <= value + tolerance;
+  }
+}
+
+function verdictOn(assertion: Assertion, outcomes: Outcomes) {
+  const { name, path, kpi, op, value, replications, confidence } = assertion;
+  const [first] = outcomes(0, 1);
+  const known = kpiPositions(first.shape);
+  if (!known.has(kpi)) {
+    const message = `The assertion "${name}" names the KPI "${kpi}", which the model does not have.`;
+    throw new TeemError("input", [problem("E_KPI", { path: `${path}/kpi` }, message, suggest(kpi, known.keys()))]);
+  }
+  const moments = new Moments();
+  for (const outcome of outcomes(0, replications)) moments.add(kpiOf(outcome, kpi));
+  const [mean, low, high] = replications === 1 ? Array(3).fill(moments.mean) : interval(moments, confidence);
+  const passed = holds(assertion, low, high);
+  const row = [name, kpi, `${op} ${value}`, mean, low, high, moments.n, passed];
+  if (passed) return { row, problems: [] };
+
+  const [shownMean, shownLow, shownHigh] = [mean, low, high].map((each) => Number(each.toPrecision(6)));
+  const found = Number.isNaN(low)
+    ? `it has a value in ${moments.n} of ${replications} replications`
+    : `it is ${shownMean} (${shownLow} to ${shownHigh} over ${moments.n} replications)`;
+  const hint = holds(assertion, mean, mean)
+    ? 'The mean meets the bound, but not its whole interval. Raise its "replications".'
+    : "";
+  const message = `The assertion "${name}" fails: ${kpi} should be ${op} ${value}, and ${found}.`;
+  return { row, problems: [problem("E_ASSERTION", { path }, message, hint)] };
+}
+
+export function test(assertions: readonly Assertion[], outcomes: Outcomes): { frame: Frame; problems: Problem[] } {
+  const verdicts = assertions.map((assertion) => verdictOn(assertion, outcomes));
+  const columns = ["Assertion", "KPI", "Bound", "Mean", "LB", "UB", "N", "Passed"];
+  const rows = verdicts.map(({ row }) => row);
+  return { frame: frameOf("assertions", columns, rows), problems: verdicts.flatMap(({ problems }) => problems) };
+}

@@ -1,0 +1,61 @@
+/** The settings at which a KPI's mean is least or greatest. */
+import { refusal } from "../../problems/refusal.ts";
+import { frameOf } from "../../results/frames.ts";
+import { estimates } from "../../results/intervals.ts";
+import { momentsOf } from "../../results/moments.ts";
+import { tallyKpis } from "../../results/tally.ts";
+import { cellsOf, factorsOf, type Variations } from "../factors.ts";
+import { limitJobs, oneOf, type StudyOptions, sampling, wholeNumber } from "../options.ts";
+import { type SearchPlan, search } from "../search.ts";
+import { runPoints, type Settings, type Study, type Subject } from "../study.ts";
+
+const POINTS_PER_FACTOR = 150;
+const LEAST_CONFIRMATIONS = 30;
+
+export interface OptimizeOptions extends StudyOptions {
+  readonly vary: Variations;
+  /** The KPI to optimize. */
+  readonly response: string;
+  readonly goal: "min" | "max";
+  /** The most points to try. */
+  readonly budget?: number;
+}
+
+export interface OptimizePlan extends SearchPlan, Pick<OptimizeOptions, "response" | "goal"> {
+  readonly kind: "optimize";
+}
+
+/** The `kpis` beside it are those of `best` on fresh random numbers, free of the luck that made it win. */
+export interface Optimum extends Pick<OptimizeOptions, "response" | "goal"> {
+  readonly best: Settings;
+}
+
+export async function planOptimize(subject: Subject, options: OptimizeOptions): Promise<OptimizePlan> {
+  const { seed, replications } = sampling(subject, options, true);
+  const goal = oneOf("goal", options.goal, ["min", "max"]);
+  const factors = await factorsOf(subject, "vary", options.vary);
+  const budget = wholeNumber("budget", options.budget ?? POINTS_PER_FACTOR * factors.length, 1);
+  limitJobs(budget * replications);
+  return { kind: "optimize", seed, replications, factors, budget, goal, response: String(options.response) };
+}
+
+export async function* optimizeStudy(plan: OptimizePlan): Study<Optimum> {
+  const { seed, factors, response, goal } = plan;
+  const sign = goal === "min" ? 1 : -1;
+  const { best, trials } = yield* search(
+    plan,
+    { kpis: [response] },
+    (outcomes) => sign * momentsOf(Array.from(outcomes, ({ values }) => values[0])).mean,
+  );
+  if (best.cost === Infinity)
+    throw refusal("E_KPI", `"${response}" has no value at any point that was tried.`, "Choose another response.");
+
+  const replications = Math.max(LEAST_CONFIRMATIONS, plan.replications);
+  const winner = { settings: best.settings, seed: seed + 1, firstRun: 0 };
+  const [confirmation] = yield* runPoints([winner], { replications, harvest: {} });
+  const columns = ["Evaluation", ...factors.map(({ path }) => path), response];
+  const rows = trials.map(({ settings, cost }, at) => [at, ...cellsOf(factors, settings), sign * cost]);
+  const frames = () => [frameOf("search", columns, rows)];
+  const kpis = estimates(tallyKpis(confirmation));
+  return { seed, replications, response, goal, best: best.settings, kpis, frames, problems: [] };
+}

@@ -1,0 +1,68 @@
+/** Replications of the model as it stands, and its assertions. */
+import type { Assertion } from "../../model/checked.ts";
+import { refusal } from "../../problems/refusal.ts";
+import { type Frame, framesOf } from "../../results/frames.ts";
+import type { Outcome } from "../../results/outcome.ts";
+import { kpisOf } from "../../results/results.ts";
+import { limitJobs, type StudyOptions, sampling, wholeNumber } from "../options.ts";
+import type { Study, Subject } from "../study.ts";
+
+export interface RunOptions extends StudyOptions {
+  /** Run this replication alone, by its number from 0. Assertions are then not tested. */
+  readonly replication?: number;
+  /** Add the frame `agents`. */
+  readonly agents?: boolean;
+  /** Keep the time series of only so many replications, the first ones. Default: of all. */
+  readonly sampledRuns?: number;
+}
+
+export interface RunPlan {
+  readonly kind: "run";
+  readonly seed: number;
+  readonly replications: number;
+  readonly firstRun: number;
+  readonly sampledRuns: number;
+  readonly agents: boolean;
+  readonly snapshot: boolean;
+  readonly assertions: readonly Assertion[];
+}
+
+export function planRun(subject: Subject, options: RunOptions, snapshot = false): RunPlan {
+  const { seed, replications } = sampling(subject, options);
+  const { replication, agents = false, sampledRuns = Number.POSITIVE_INFINITY } = options;
+  const plan = { kind: "run", seed, sampledRuns, agents, snapshot } as const;
+  limitJobs(replications);
+  if (replication === undefined) return { ...plan, replications, firstRun: 0, assertions: subject.assertions };
+  if (options.replications !== undefined)
+    throw refusal("E_USAGE", '"replication" runs one replication alone, so it cannot go with "replications".');
+  const firstRun = wholeNumber("replication", replication, 0);
+  return { ...plan, replications: 1, firstRun, sampledRuns: firstRun + 1, assertions: [] };
+}
+
+async function summarise(outcomes: Iterable<Outcome>, replications: number) {
+  if (replications === 1) {
+    const [only] = outcomes;
+    return { kpis: kpisOf(only), bands: [] };
+  }
+  const { estimates } = await import("../../results/intervals.ts");
+  const { bandFrame, tallyKpis } = await import("../../results/tally.ts");
+  return { kpis: estimates(tallyKpis(outcomes)), bands: [bandFrame(outcomes)] };
+}
+
+export async function* runStudy(plan: RunPlan): Study {
+  const { seed, replications, firstRun, sampledRuns, agents, snapshot, assertions } = plan;
+  const outcomes = yield {
+    points: 1,
+    replications: Math.max(replications, ...assertions.map((assertion) => assertion.replications)),
+    harvest: { sampledRuns, agents, snapshot },
+    pointAt: () => ({ settings: {}, seed, firstRun }),
+  };
+  const reported = outcomes(0, replications);
+  const { kpis, bands } = await summarise(reported, replications);
+  const tested = assertions.length > 0 ? (await import("./assertions.ts")).test(assertions, outcomes) : undefined;
+  const frames = (): Frame[] => {
+    const own = framesOf(reported);
+    return [...own, ...(own.some(({ name }) => name === "timeseries") ? bands : []), ...(tested ? [tested.frame] : [])];
+  };
+  return { seed, replications, kpis, frames, problems: tested?.problems ?? [] };
+}

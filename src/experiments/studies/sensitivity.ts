@@ -1,0 +1,57 @@
+/** Sobol' indices from a `sobol` design: first-order by Saltelli's estimator (2010), total by Jansen's (1999). */
+import { NOWHERE, type Problem, problem } from "../../problems/problem.ts";
+import { type Cell, type Frame, frameOf } from "../../results/frames.ts";
+import { criticalValue } from "../../results/intervals.ts";
+import { Moments, momentsOf } from "../../results/moments.ts";
+import { kpiOf, type Outcome } from "../../results/outcome.ts";
+
+const COLUMNS = ["Response", "Factor", "First", "First LB", "First UB", "Total", "Total LB", "Total UB"];
+
+/** The ratio of two means, with its interval by the delta method. */
+function ratio(parts: Float64Array, wholes: Float64Array): Cell[] {
+  const whole = momentsOf(wholes).mean;
+  const share = momentsOf(parts).mean / whole;
+  const { variance, n } = momentsOf(parts.map((part, at) => part - share * wholes[at]));
+  const reach = (criticalValue(n - 1) * Math.sqrt(variance / n)) / whole;
+  return [share, share - reach, share + reach];
+}
+
+/** For each factor, the cells from `First` on. `responses` holds one value for each point of the design. */
+export function sobolIndices(responses: Float64Array, factors: number): Cell[][] {
+  const { mean } = momentsOf(responses);
+  const column = (role: number) =>
+    Float64Array.from(
+      { length: responses.length / (factors + 2) },
+      (_, at) => responses[at * (factors + 2) + role] - mean,
+    );
+  const [a, b] = [column(0), column(1)];
+  const variances = a.map((value, at) => (value * value + b[at] * b[at]) / 2);
+  return Array.from({ length: factors }, (_, factor) => {
+    const changes = column(factor + 2).map((value, at) => value - a[at]);
+    const first = changes.map((change, at) => b[at] * change);
+    const total = changes.map((change) => (change * change) / 2);
+    return [...ratio(first, variances), ...ratio(total, variances)];
+  });
+}
+
+export function sensitivity(
+  paths: readonly string[],
+  responses: readonly string[],
+  points: number,
+  outcomesAt: (point: number) => Iterable<Outcome>,
+): { frame: Frame; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const rows = responses.flatMap((response) => {
+    const means = Float64Array.from({ length: points }, (_, point) => {
+      const moments = new Moments();
+      for (const outcome of outcomesAt(point)) moments.add(kpiOf(outcome, response));
+      return moments.mean;
+    });
+    const missing = means.filter(Number.isNaN).length;
+    if (missing === 0) return sobolIndices(means, paths.length).map((cells, at) => [response, paths[at], ...cells]);
+    const message = `"${response}" has no value at ${missing} of ${points} points, so it has no sensitivity indices.`;
+    problems.push(problem("W_KPI_MISSING", NOWHERE, message, "Narrow the ranges, or choose another response."));
+    return paths.map((path) => [response, path, ...COLUMNS.slice(2).map(() => Number.NaN)]);
+  });
+  return { frame: frameOf("sensitivity", COLUMNS, rows), problems };
+}

@@ -1,0 +1,105 @@
+/** Responses over a design of points. */
+import { refusal } from "../../problems/refusal.ts";
+import type { Frame } from "../../results/frames.ts";
+import { interval } from "../../results/intervals.ts";
+import { Moments } from "../../results/moments.ts";
+import { kpiOf, kpiPositions } from "../../results/outcome.ts";
+import { cellsOf, type Factor, factorsOf, levelCount, settingsAt, type Variations } from "../factors.ts";
+import { SOBOL_DIMENSIONS } from "../numerics/sobol-sequence.ts";
+import { limitJobs, oneOf, type StudyOptions, sampling, wholeNumber } from "../options.ts";
+import type { Study, Subject } from "../study.ts";
+import { DESIGNS, type DesignPlan, placement, pointCount } from "./designs.ts";
+import { sensitivity } from "./sensitivity.ts";
+
+const USUAL_SAMPLES = { grid: 5, lhs: 100, sobol: 1024 };
+
+export interface SweepOptions extends StudyOptions {
+  readonly vary: Variations;
+  /** Default: "grid". */
+  readonly design?: DesignPlan["design"];
+  /** For "grid", the points of a range that states none; for "lhs", the points; for "sobol", the base samples. */
+  readonly samples?: number;
+  /** The KPIs to report. Default: all, except for "sobol", which needs them. */
+  readonly responses?: readonly string[];
+}
+
+export interface SweepPlan extends DesignPlan {
+  readonly kind: "sweep";
+  readonly replications: number;
+  readonly responses?: readonly string[];
+}
+
+export interface Sweep {
+  readonly design: DesignPlan["design"];
+  readonly factors: readonly string[];
+  readonly responses: readonly string[];
+}
+
+function withPoints(factor: Factor, points: number): Factor {
+  if ("choices" in factor || factor.points) return factor;
+  return { ...factor, points: Math.min(points, levelCount(factor) ?? points) };
+}
+
+export async function planSweep(subject: Subject, options: SweepOptions): Promise<SweepPlan> {
+  const { seed, replications } = sampling(subject, options);
+  const design = oneOf("design", options.design ?? "grid", DESIGNS);
+  const samples = wholeNumber("samples", options.samples ?? USUAL_SAMPLES[design], 2);
+  const given = await factorsOf(subject, "vary", options.vary);
+  const factors = design === "grid" ? given.map((factor) => withPoints(factor, samples)) : given;
+  const responses = options.responses && [...new Set(options.responses)];
+  if (design === "sobol" && !responses)
+    throw refusal("E_USAGE", "Sensitivity indices need a response.", "Add --response KPI; `teem run` lists the KPIs.");
+  if (design === "sobol" && 2 * factors.length > SOBOL_DIMENSIONS)
+    throw refusal(
+      "E_LIMIT",
+      `A Sobol design takes at most ${SOBOL_DIMENSIONS / 2} factors.`,
+      "Screen them with lhs first.",
+    );
+  const plan = { kind: "sweep", seed, replications, design, samples, factors, responses } as const;
+  limitJobs(pointCount(plan) * replications);
+  return plan;
+}
+
+export async function* sweepStudy(plan: SweepPlan): Study<Sweep> {
+  const { seed, replications, design, factors } = plan;
+  const points = pointCount(plan);
+  const placeAt = placement(plan);
+  const pointAt = (point: number) => {
+    const { shares, luck } = placeAt(point);
+    return { settings: settingsAt(factors, shares), seed, firstRun: luck * replications };
+  };
+  const outcomes = yield { points, replications, harvest: { kpis: plan.responses }, pointAt };
+  const outcomesAt = (point: number) => outcomes(point * replications, (point + 1) * replications);
+  const [first] = outcomes(0, 1);
+  const responses = [...kpiPositions(first.shape).keys()];
+  const paths = factors.map(({ path }) => path);
+
+  const sweep: Frame = {
+    name: "sweep",
+    columns: ["Point", "Run", ...paths, ...responses],
+    *rows() {
+      for (let point = 0; point < points; point++) {
+        const cells = cellsOf(factors, pointAt(point).settings);
+        for (const outcome of outcomesAt(point))
+          yield [point, outcome.run, ...cells, ...responses.map((response) => kpiOf(outcome, response))];
+      }
+    },
+  };
+  const summary: Frame = {
+    name: "sweep_summary",
+    columns: ["Point", ...paths, "KPI", "Mean", "LB", "UB", "N"],
+    *rows() {
+      for (let point = 0; point < points; point++) {
+        const tally = responses.map(() => new Moments());
+        for (const outcome of outcomesAt(point))
+          for (const [at, response] of responses.entries()) tally[at].add(kpiOf(outcome, response));
+        const cells = cellsOf(factors, pointAt(point).settings);
+        for (const [at, moments] of tally.entries())
+          yield [point, ...cells, responses[at], ...interval(moments), moments.n];
+      }
+    },
+  };
+  const indices = design === "sobol" ? sensitivity(paths, responses, points, outcomesAt) : undefined;
+  const frames = () => [sweep, indices?.frame ?? summary];
+  return { seed, replications, design, factors: paths, responses, kpis: {}, frames, problems: indices?.problems ?? [] };
+}
