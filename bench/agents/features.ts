@@ -1,0 +1,235 @@
+/** A model for each feature of the agent language. Its work is meant to grow in step with `n`, the number of agents. */
+import { add, attributes, grid, many, one, plane, set, ticks, type Written } from "./shapes.ts";
+
+type Sized = (n: number) => Written;
+
+/** Every model counts what it does in `P`'s attribute `done`, so that an idle one is noticed. */
+const COUNTER = attributes({ done: "0", v: "RAND()" });
+const DONE = add("done", "1");
+
+/** Spaces keep their density as `n` grows. */
+const side = (n: number, roomEach = 1) => Math.ceil(Math.sqrt(n * roomEach));
+const torus = (n: number, more?: Written) => ({ space: grid(side(n, 2), side(n, 2), { torus: true, ...more }) });
+const open = (n: number, edge = "wrap") => ({ space: plane(side(n), side(n), edge) });
+const RANDOM_LINKS = { network: { kind: "random", mean_degree: 6 } };
+
+/** Agents go from A to B by `trigger`, and back after a while. */
+function cycle(n: number, trigger: Written, type?: Written, population?: Written, rest?: Written): Written {
+  const transitions = [
+    { from: "A", to: "B", ...trigger },
+    { from: "B", to: "A", timeout: "EXPO(1)" },
+  ];
+  const agent = { attributes: COUNTER, states: ["A", { name: "B", entry: [DONE] }], transitions, ...type };
+  return one(agent, { count: n, ...population }, 3, rest);
+}
+
+/** Each agent acts at instants of its own. */
+function eventful(n: number, actions: Written[], type?: Written, population?: Written, rest?: Written): Written {
+  const transitions = [
+    { from: "S", rate: "1", actions: [DONE, ...actions] },
+    { from: "S", message: "m", actions: [set("v", "payload")] },
+  ];
+  return one({ attributes: COUNTER, transitions, ...type }, { count: n, ...population }, 2, rest);
+}
+
+function ticking(n: number, actions: Written[], type?: Written, population?: Written, rest?: Written): Written {
+  const agent = { attributes: COUNTER, tick: ticks("random"), on_tick: [DONE, ...actions], ...type };
+  return one(agent, { count: n, ...population }, 4, rest);
+}
+
+const read = (query: string) => set("v", `(${query}) % 1`);
+const WALK = { random_walk: { step: 0.5, turn_sd: 30 } };
+const WANDER = { move_random: "any" };
+const HALF_IN_B = (n: number) => ({ initial: [{ state: "B", count: n / 2 }] });
+
+const triggers: Record<string, Sized> = {
+  timeout: (n) => cycle(n, { timeout: "UNIF(0, 2)" }),
+  "shared rate": (n) => cycle(n, { rate: "0.5 + COUNT('P', 'B') / COUNT('P')" }),
+  "own rate": (n) => cycle(n, { rate: "2 * self.v" }),
+  "product rate": (n) => cycle(n, { rate: "self.v * (1 + MEAN('P', 'done'))" }),
+  "hazard on a grid": (n) => cycle(n, { hazard: "0.1 + 0.3 * NEIGHBOURS('P', 'B')" }, torus(n)),
+  "condition on self": (n) => cycle(n, { condition: "self.done < 3 * self.v" }),
+  "condition on a count": (n) => cycle(n, { condition: `COUNT('P', 'B') < ${n / 10}` }, {}, HALF_IN_B(n)),
+  "condition on self and a count": (n) =>
+    cycle(n, { condition: "self.v < 0.1 and COUNT('P', 'B') > 0" }, {}, HALF_IN_B(n)),
+  "condition on a threshold": (n) =>
+    cycle(n, { condition: "COUNT('P', 'B') / COUNT('P') > self.v + 0.3" }, {}, HALF_IN_B(n)),
+  "condition on links": (n) =>
+    cycle(n, { condition: "LINKED('P', 'B') > 5" }, {}, { ...RANDOM_LINKS, ...HALF_IN_B(n) }),
+  "condition on a grid": (n) => cycle(n, { condition: "NEIGHBOURS('P', 'B') > 4" }, torus(n), HALF_IN_B(n)),
+  "condition on NEAR": (n) => cycle(n, { condition: "NEAR('P', 1, 'B') > 3" }, open(n), HALF_IN_B(n)),
+  "condition with scan": (n) => cycle(n, { condition: "TNOW * self.v > 1", scan: 0.5 }),
+  "tick transition": (n) => cycle(n, { tick: "self.v < 0.8" }, { tick: ticks() }),
+  "message from an event": (n) =>
+    cycle(
+      n,
+      { message: "m" },
+      {},
+      {},
+      {
+        events: [
+          { name: "round", at: 0, every: 1, actions: [{ send: "m", to: `SAMPLE(${n / 2}, o for o in agents('P'))` }] },
+        ],
+      },
+    ),
+};
+
+const send = (to: unknown, more?: Written) => ({ send: "m", to, payload: "self.v", ...more });
+const SAME_SPOT = "(self.x - sender.x) * (self.x - sender.x) + (self.y - sender.y) * (self.y - sender.y) < 0.25";
+
+/** A square street plan of 400 crossings. */
+function streets(): Written {
+  const nodes = Array.from({ length: 400 }, (_, k) => ({ name: `N${k}`, x: k % 20, y: Math.floor(k / 20) }));
+  const segments = nodes.flatMap(({ name, x, y }, k) => [
+    ...(x > 0 ? [{ from: name, to: `N${k - 1}` }] : []),
+    ...(y > 0 ? [{ from: name, to: `N${k - 20}` }] : []),
+  ]);
+  return { network: { nodes, segments } };
+}
+
+function travelling(n: number, move: Written, type: Written, rest?: Written): Written {
+  const transitions = [{ from: "S", to: "S", message: "arrived" }];
+  return one(
+    { attributes: COUNTER, states: [{ name: "S", entry: [DONE, move] }], transitions, ...type },
+    { count: n },
+    3,
+    rest,
+  );
+}
+
+const actions: Record<string, Sized> = {
+  "set, add, if and let": (n) =>
+    ticking(n, [{ let: { u: "RAND()" } }, { if: "u < 0.5", then: [set("v", "u")] }], { tick: ticks() }),
+  "send by index": (n) => eventful(n, [send(`RANDINT(0, ${n - 1})`)]),
+  "send after a delay": (n) => eventful(n, [send("self", { after: "EXPO(0.5)" })]),
+  "send to one at random": (n) => eventful(n, [send({ population: "P", random: true })]),
+  "send where a state": (n) =>
+    cycle(n, { rate: "1", actions: [send({ population: "P", random: true, where: "self.state == 'B'" })] }),
+  "send where close": (n) => eventful(n, [send({ population: "P", where: SAME_SPOT })], open(n)),
+  "send to links": (n) => eventful(n, [send("links")], {}, RANDOM_LINKS),
+  "link and unlink": (n) =>
+    eventful(
+      n,
+      [{ unlink: { links: true, random: true } }, { link: { population: "P", random: true } }],
+      {},
+      RANDOM_LINKS,
+    ),
+  "spawn and remove": (n) =>
+    eventful(n, [{ if: "self.v < 0.5", then: [{ spawn: "P", at: "self" }, { remove: "self" }] }], torus(n), {
+      max_count: n + 1,
+      network: { ...RANDOM_LINKS.network, link_on_spawn: true },
+    }),
+  "remove where, as the wolves do": (n) =>
+    many(
+      {
+        Sheep: [{ ...torus(n), tick: ticks(), on_tick: [WANDER] }, { count: n }],
+        P: [
+          {
+            ...torus(n),
+            attributes: COUNTER,
+            tick: ticks(),
+            on_tick: [DONE, WANDER, { remove: { population: "Sheep", random: true, where: SAME_SPOT } }],
+          },
+          { count: n / 4 },
+        ],
+      },
+      4,
+    ),
+  "step and move_random": (n) => ticking(n, [{ step: [1, 0] }, { move_random: "free" }], torus(n)),
+  "turn, face, forward and move_by": (n) =>
+    ticking(n, [{ face: [0, 0] }, { turn: 90 }, { forward: 1 }, { move_by: [0.5, 0] }, WALK], open(n, "bounce")),
+  "move_to in a plane": (n) => travelling(n, { move_to: "[self.x + UNIF(-1, 1), self.y + 1]" }, open(n, "none")),
+  "move_to on a path network": (n) =>
+    travelling(
+      n,
+      { move_to: "'N0' if self.done % 2 else 'N399'" },
+      { space: { kind: "network" }, speed: 30 },
+      streets(),
+    ),
+};
+
+const queries: Record<string, Sized> = {
+  "COUNT, SUM and MEAN at each event": (n) => eventful(n, [read("MEAN('P', 'v') + SUM('P', 'done') / COUNT('P')")]),
+  "agents, in a synchronous tick": (n) =>
+    ticking(n, [read("self.v + MAX(o.v for o in agents('P'))")], { tick: ticks() }),
+  "agents, in measures": (n) =>
+    ticking(
+      n,
+      [read("RAND()")],
+      {},
+      {},
+      {
+        measures: { gini: "GINI(o.v for o in agents('P'))", median: "QUANTILE(0.5, o.v for o in agents('P'))" },
+        simulation: { timeseries_interval: 1 },
+      },
+    ),
+  near: (n) => ticking(n, [read("NEAR_MEAN('P', 'v', 1.5)"), WALK], open(n)),
+  "near, each with its own radius": (n) => ticking(n, [add("done", "NEAR('P', 3 * self.v)"), WALK], open(n)),
+  "near, in a clump far from the bounds": (n) =>
+    ticking(
+      n,
+      [read("NEAR_MEAN('P', 'v', 1.5)"), WALK],
+      { space: plane(1, 1) },
+      { placement: { kind: "random", bounds: [1e4, 1e4, 1e4 + side(n), 1e4 + side(n)] } },
+    ),
+  "near, among agents under way": (n) =>
+    eventful(n, [read("NEAR_MEAN('P', 'v', 1.5)"), { turn: "UNIF(0, 360)" }, { forward: 5 }], open(n)),
+  "nearest (KNN)": (n) => ticking(n, [read("KNN_MEAN('P', 'v', 5)"), WALK], open(n)),
+  "nearest, all on one spot": (n) =>
+    ticking(n, [read("KNN_MEAN('P', 'v', 5) + NEAREST('P')")], open(n), {
+      placement: { kind: "table", points: [[1, 1]] },
+    }),
+  here: (n) => ticking(n, [read("SUM(o.v for o in here('P'))"), WANDER], torus(n)),
+  neighbours: (n) => ticking(n, [read("SUM(o.v for o in neighbours('P', 2))"), WANDER], torus(n)),
+  linked: (n) => ticking(n, [read("LINK_MEAN('v')")], {}, RANDOM_LINKS),
+  "cells in sight": (n) =>
+    ticking(
+      n,
+      [{ move_to: "ARGMAX(c.f for c in cells(3, 'cross'))" }],
+      torus(n, { patches: [{ name: "f", init: "RAND()" }] }),
+    ),
+  "an empty cell": (n) => ticking(n, [{ move_to: "PICK(c for c in cells() if c.occupants == 0)" }], torus(n)),
+  range: (n) => ticking(n, [read("SUM(k * self.v for k in range(0, 10))")]),
+};
+
+function linked(n: number, network: Written, rest?: Written): Written {
+  return one({ attributes: attributes({ done: "LINKED('P')" }) }, { count: n, network }, 1, rest);
+}
+
+const networks: Record<string, Sized> = {
+  random: (n) => linked(n, RANDOM_LINKS.network),
+  small_world: (n) => linked(n, { kind: "small_world", k: 6, beta: 0.2 }),
+  scale_free: (n) => linked(n, { kind: "scale_free", m: 3 }),
+  table(n) {
+    const keys = Array.from({ length: n }, (_, k) => k);
+    const edges = { name: "E", keys, columns: ["from", "to"], values: keys.map((k) => [k, (7 * k + 1) % n]) };
+    return linked(n, { kind: "table", table: "E" }, { tables: [edges] });
+  },
+  "none, then a hub": (n) => eventful(n, [{ unlink: 0 }, { link: 0 }], {}, { network: { kind: "none" } }),
+};
+
+function patchy(rule: Written): Sized {
+  return (n) =>
+    ticking(
+      n / 10,
+      [{ target: "patch.f", add: -1 }],
+      torus(n, { patches: [{ name: "f", init: "10 * RAND()", ...rule }], patch_tick: 0.25 }),
+    );
+}
+
+const patches: Record<string, Sized> = {
+  diffuse: patchy({ diffuse: 0.5 }),
+  evaporate: patchy({ evaporate: 0.1 }),
+  grow: patchy({ grow: { rate: 0.1 } }),
+};
+
+export const FEATURES = { trigger: triggers, action: actions, query: queries, network: networks, patch: patches };
+
+export function networkEpidemic(n: number): Written {
+  const transitions = [
+    { from: "S", to: "I", hazard: "0.1 * LINKED('P', 'I')" },
+    { from: "I", to: "R", timeout: "EXPO(5)", actions: [DONE] },
+  ];
+  const population = { count: n, initial: [{ state: "I", count: 20 }], ...RANDOM_LINKS };
+  return one({ attributes: attributes({ done: "0" }), states: ["S", "I", "R"], transitions }, population, 200);
+}

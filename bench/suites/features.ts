@@ -1,0 +1,40 @@
+import { FEATURES, networkEpidemic } from "../agents/features.ts";
+import type { Written } from "../agents/shapes.ts";
+import { timeModel } from "../agents/timing.ts";
+import type { Case, Suite } from "../suite.ts";
+
+const SIZE = 10_000;
+
+async function millisecondsOf(model: Written, runs: number, warmups: number): Promise<number> {
+  const { ms, outcome } = await timeModel(model, runs, warmups, (kpi) => kpi("agent/P/done/All/End Mean"));
+  if (!(outcome > 0)) throw new Error("the model did nothing");
+  return ms;
+}
+
+function growth(name: string, modelOf: (n: number) => Written, n: number): Case {
+  const nLogN = Math.round((100 * Math.log(10 * n)) / Math.log(n)) / 10;
+  return {
+    name,
+    targets: [{ column: "Growth", atMost: nLogN }],
+    async measure() {
+      const small = await millisecondsOf(modelOf(n), 5, 2);
+      const large = await millisecondsOf(modelOf(10 * n), n > SIZE ? 1 : 3, 0);
+      return { n, "n (ms)": small, "10 n (ms)": large, Growth: large / small };
+    },
+  };
+}
+
+export const suite: Suite = {
+  title: "Every feature, at a size and at ten times it",
+  method: `
+A small model for each trigger, action, query source, network kind and patch rule (\`bench/agents/features.ts\`), with
+n agents and with 10 n at the same density. Set-up and stepping are timed: the median of five runs after two, and of
+three at the larger size (one, for a million). Growth is 10 for a linear cost and 100 for a quadratic one. The target is
+the growth of n log n, with no allowance for the larger model falling out of the processor's caches.`,
+  cases: [
+    ...Object.entries(FEATURES).flatMap(([kind, models]) =>
+      Object.entries(models).map(([name, modelOf]) => growth(`${kind}: ${name}`, modelOf, SIZE)),
+    ),
+    growth("hazard epidemic on a network", networkEpidemic, 100_000),
+  ],
+};
