@@ -10,6 +10,7 @@ export const LIMITS = {
   expressionDepth: { most: 500, what: "operations inside one another in an expression" },
   submodelDepth: { most: 32, what: "submodels inside one another" },
   submodelValues: { most: 1_000_000, what: "values copied for submodel instances" },
+  problems: { most: 1000, what: "problems reported for a model" },
   states: { most: 10_000, what: "states in an agent type" },
   agents: { most: 100_000_000, what: "agents in a population" },
   cells: { most: 100_000_000, what: "cells in a space" },

@@ -1,0 +1,135 @@
+import type * as z from "zod/mini";
+import { parseExpression } from "../language/parser.ts";
+import { SyntaxFault } from "../language/syntax-fault.ts";
+import { isIdentifier } from "../language/tokens.ts";
+import type { Code } from "../problems/codes.ts";
+import { Fault } from "../problems/fault.ts";
+import { LIMITS, type Limit, limitMessage } from "../problems/limits.ts";
+import { type Place, type Problem, problem } from "../problems/problem.ts";
+import { suggest } from "../problems/suggest.ts";
+import type { Expression } from "./checked.ts";
+import { fieldOf, type Key, shown } from "./json.ts";
+import { Origins } from "./origins.ts";
+import { conform, type Findings } from "./schema/conform.ts";
+import type { Schema } from "./schema/fields.ts";
+import { substitute } from "./submodels/substitute.ts";
+import { Units } from "./units.ts";
+
+/** Names that mean something in every expression. The compiler adds the functions. */
+const RESERVED = new Set(["self", "sender", "payload", "entity", "TNOW", "now", "HORIZON", "true", "false"]);
+
+type KeyOf<Record> = keyof Record & Key;
+
+/** What the checks of all sections share: the problems so far, and where each record was written. */
+export class Checker implements Findings {
+  readonly problems: Problem[] = [];
+  readonly origins = new Origins();
+  readonly damaged = new Set<object>();
+  units = new Units();
+  /** Each clone of a template would repeat its problems. */
+  private readonly reported = new Set<string>();
+
+  pathOf<Record extends object>(record: Record, key?: KeyOf<Record>): string {
+    return this.origins.pathOf(record, key);
+  }
+
+  report(code: Code, where: string | Place, message: string, hint = ""): void {
+    const place = typeof where === "string" ? { path: where } : where;
+    const identity = `${code} ${place.path} ${message}`;
+    if (this.reported.has(identity) || this.reported.size >= LIMITS.problems.most) return;
+    this.reported.add(identity);
+    this.problems.push(problem(code, place, message, hint));
+  }
+
+  /** The result of `work`; or, if it throws a `Fault`, undefined and a problem. */
+  attempt<Result>(path: string, work: () => Result, code?: Code): Result | undefined {
+    try {
+      return work();
+    } catch (failure) {
+      this.reportFault(failure, path, code);
+      return undefined;
+    }
+  }
+
+  reportFault(failure: unknown, path: string, code?: Code): void {
+    if (!(failure instanceof Fault)) throw failure;
+    const place = { path, offset: failure instanceof SyntaxFault ? failure.offset : undefined };
+    this.report(failure.code === "E_LIMIT" ? failure.code : (code ?? failure.code), place, failure.message, failure.hint);
+  }
+
+  withinLimit(limit: Limit, amount: number, path: string, hint: string): boolean {
+    const within = amount <= LIMITS[limit].most;
+    if (!within) this.report("E_LIMIT", path, limitMessage(limit, amount), hint);
+    return within;
+  }
+
+  /** Holds `record[key]` to a schema of its own. */
+  conform<Wanted extends Schema, Record extends object>(
+    schema: Wanted,
+    record: Record,
+    key: KeyOf<Record>,
+    code: Code,
+  ): z.output<Wanted> | undefined {
+    const site = { path: this.pathOf(record, key), scope: this.origins.get(record)?.scope, code };
+    return conform(schema, fieldOf(record, key), site, this);
+  }
+
+  /** Parses `record[key]`, or `fallback` if that is absent. What does not parse becomes an `invalid` node. */
+  expression<Record extends object>(record: Record, key: KeyOf<Record>, code: Code, fallback = ""): Expression {
+    const path = this.pathOf(record, key);
+    const written = fieldOf(record, key) ?? fallback;
+    const text = Array.isArray(written) ? `[${written.join(", ")}]` : String(written);
+    const tree = this.attempt(path, () => parseExpression(text), code);
+    if (tree === undefined) return { path, text, tree: { kind: "invalid", start: 0, end: text.length } };
+    const scope = this.origins.get(record)?.scope;
+    return { path, text, tree: scope === undefined ? tree : substitute(tree, scope) };
+  }
+
+  /** Blank text counts as absent. */
+  optionalExpression<Record extends object>(record: Record, key: KeyOf<Record>, code: Code): Expression | undefined {
+    return String(fieldOf(record, key) ?? "").trim() === "" ? undefined : this.expression(record, key, code);
+  }
+
+  /** The records by name, without those whose name is empty or taken. */
+  named<Record extends { readonly name: string }>(records: readonly Record[], code: Code, noun: string): Map<string, Record> {
+    const byName = new Map<string, Record>();
+    for (const record of records) {
+      const { name } = record;
+      const path = this.origins.pathOf(record, "name");
+      if (name.trim() === "") this.report(code, path, `The ${noun}'s name is empty.`, "Give it a name.");
+      else if (byName.has(name)) this.report(code, path, `The ${noun} ${shown(name)} is declared twice.`, "Rename one.");
+      else byName.set(name, record);
+    }
+    return byName;
+  }
+
+  /** What the name in `record[key]` refers to. */
+  lookup<Found, Record extends object>(
+    known: ReadonlyMap<string, Found>,
+    record: Record,
+    key: KeyOf<Record>,
+    code: Code,
+    noun: string,
+  ): Found | undefined {
+    const name = String(fieldOf(record, key));
+    if (!known.has(name)) {
+      this.report(code, this.pathOf(record, key), `There is no ${noun} ${shown(name)}.`, suggest(name, known.keys()));
+    }
+    return known.get(name);
+  }
+
+  /** Whether expressions can mention `name` after a dot. */
+  isIdentifier(name: string, path: string, code: Code, noun: string): boolean {
+    const usable = isIdentifier(name);
+    const hint = "Use letters, digits and _, starting with a letter, and none of Python's keywords.";
+    if (!usable) this.report(code, path, `${shown(name)} cannot name ${noun}.`, hint);
+    return usable;
+  }
+
+  /** Whether expressions can mention `name` by itself. */
+  isBareName(name: string, path: string, code: Code, noun: string, reservedCode = code): boolean {
+    if (!RESERVED.has(name)) return this.isIdentifier(name, path, code, noun);
+    this.report(reservedCode, path, `${shown(name)} is reserved, so it cannot name ${noun}.`, "Choose another name.");
+    return false;
+  }
+}

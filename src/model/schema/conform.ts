@@ -1,0 +1,214 @@
+/**
+ * Holds a document to a schema, and keeps all of it that fits. zod alone gives all or nothing, and a model with one
+ * wrong value must still have its other problems found; so zod tests the plain values, and this walks the rest.
+ */
+import * as z from "zod/mini";
+import type { Code } from "../../problems/codes.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { fieldOf, isObject, type JsonObject, type Key, keysOf, pointer, shown } from "../json.ts";
+import type { Origin, Origins } from "../origins.ts";
+import { alternatives, choices, expectation } from "./expectation.ts";
+import { descriptions, notes, type Schema } from "./fields.ts";
+import {
+  childSchema,
+  definitionOf,
+  discriminatorOf,
+  fieldSchema,
+  innerOf,
+  isPlainData,
+  leadingKey,
+  optionsFor,
+  optionsOf,
+  shapeOf,
+  valuesOf,
+} from "./structure.ts";
+
+export interface Findings {
+  readonly origins: Origins;
+  /** The records that lost a key, so that its absence is not reported as well. */
+  readonly damaged: Set<object>;
+  report(code: Code, path: string, message: string, hint: string): void;
+}
+
+/** Where a value stands, and how its faults are reported. */
+export interface Site extends Origin {
+  readonly path: string;
+  /** What messages call the value. */
+  readonly label: string;
+  readonly code: Code;
+  readonly unknownKeyCode?: Code;
+  readonly hint?: string;
+}
+
+const DROPPED = Symbol("dropped");
+
+function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isObject(value) ? Object.values(value).every(isEmpty) : value === undefined || value === null || value === "";
+}
+
+function below(site: Site, key: Key): Site {
+  const named = typeof key === "string";
+  const label = named ? shown(key) : `Item ${key + 1} of ${site.label.replace(/^Item/, "item")}`;
+  const { scope, code, unknownKeyCode, hint } = site;
+  return { path: site.moved?.get(key) ?? pointer(site.path, key), scope, label, code, unknownKeyCode, hint };
+}
+
+class Walk {
+  private readonly findings: Findings;
+
+  constructor(findings: Findings) {
+    this.findings = findings;
+  }
+
+  value(schema: Schema, value: unknown, outer: Site): unknown {
+    const { unsupported, standIn, code = outer.code, unknownKeyCode = outer.unknownKeyCode } = notes.get(schema) ?? {};
+    const hint = descriptions.get(schema)?.description ?? outer.hint;
+    const origin = typeof value === "object" && value !== null ? this.findings.origins.get(value) : undefined;
+    const site = { ...outer, ...origin, code, unknownKeyCode, hint };
+    if (unsupported === undefined) {
+      const kept = this.unwrapped(schema, value, site);
+      return kept === DROPPED && standIn !== undefined ? this.unwrapped(schema, standIn, site) : kept;
+    }
+    if (!isEmpty(value) && value !== unsupported.unless) {
+      const advice = "Remove it, and model its effect another way. docs/model-file.md lists what is left out.";
+      this.findings.report("E_UNSUPPORTED", site.path, `Teem does not support ${site.label}.`, advice);
+    }
+    return undefined;
+  }
+
+  private unwrapped(schema: Schema, value: unknown, site: Site): unknown {
+    const definition = definitionOf(schema);
+    const inner = innerOf(schema);
+    if (inner === undefined) return this.structure(schema, value, site);
+    if (definition.type === "lazy") return this.value(inner, value, site);
+    if (value === null && this.isNullable(schema)) return null;
+    if (definition.type === "nullable") return this.value(inner, value, site);
+    const fallback = "defaultValue" in definition ? definition.defaultValue : undefined;
+    const kept = value === undefined || value === null ? undefined : this.value(inner, value, site);
+    if (kept !== undefined && kept !== DROPPED) return kept;
+    return fallback === undefined ? undefined : this.value(inner, fallback, site);
+  }
+
+  private isNullable(schema: Schema | undefined): boolean {
+    if (schema === undefined) return false;
+    return definitionOf(schema).type === "nullable" || this.isNullable(innerOf(schema));
+  }
+
+  private structure(schema: Schema, value: unknown, site: Site): unknown {
+    const { type } = definitionOf(schema);
+    if (type === "union") return this.union(schema, value, site);
+    if (type === "object" || type === "record") {
+      return isObject(value) ? this.object(schema, value, site) : this.refuse(expectation(schema), value, site);
+    }
+    if (Array.isArray(value) && (type === "array" || type === "tuple")) return this.list(schema, value, site);
+    const [issue] = z.safeParse(schema, value).error?.issues ?? [];
+    return issue === undefined ? value : this.refuseIssue(schema, issue, value, site);
+  }
+
+  private refuseIssue(schema: Schema, issue: z.core.$ZodIssue, value: unknown, site: Site): typeof DROPPED {
+    const code = issue.code === "too_big" && issue.origin === "int" ? "E_LIMIT" : site.code;
+    return this.refuse(expectation(schema, issue), value, { ...site, code }, valuesOf(schema));
+  }
+
+  private refuse(expected: string, value: unknown, site: Site, known: readonly unknown[] = []): typeof DROPPED {
+    const { label, code, path } = site;
+    const message =
+      value === undefined ? `${label} is missing.` : `${label} must be ${expected}, but is ${shown(value)}.`;
+    const misspelt = typeof value === "string" && known.length > 1;
+    const hint = misspelt ? suggest(value, known.map(String)) : (site.hint ?? `Write ${expected}.`);
+    this.findings.report(code, path, message, hint);
+    return DROPPED;
+  }
+
+  private union(schema: Schema, value: unknown, site: Site): unknown {
+    const fitting = optionsFor(schema, value);
+    if (fitting.length === 1) return this.value(fitting[0], value, site);
+    const definition = definitionOf(schema);
+    const discriminator = discriminatorOf(schema);
+    if (isObject(value) && discriminator !== undefined && definition.type === "union") {
+      const known = definition.options.flatMap((option) => valuesOf(fieldSchema(option, discriminator)));
+      const tag = { ...below(site, discriminator), hint: `Write ${choices(known)}.` };
+      return this.refuse(choices(known), fieldOf(value, discriminator), tag, known);
+    }
+    const objects = optionsOf(schema).filter((option) => leadingKey(option) !== undefined);
+    if (!isObject(value) || objects.length === 0) return this.refuse(expectation(schema), value, site);
+
+    const leading = objects.map(leadingKey);
+    const keys = objects.flatMap((option) => Object.keys(shapeOf(option)));
+    for (const key of Object.keys(value)) if (!keys.includes(key)) this.unknownKey(key, keys, site);
+    const has = fitting.length === 0 ? "none" : fitting.map((option) => shown(leadingKey(option))).join(" and ");
+    const message = `${site.label} needs exactly one key that says what it is, but has ${has}.`;
+    this.findings.report(site.code, site.path, message, `Use one of ${alternatives(leading)}.`);
+    return DROPPED;
+  }
+
+  private unknownKey(key: string, known: readonly string[], site: Site): void {
+    const { path } = below(site, key);
+    const hint = suggest(key, new Set(known));
+    this.findings.report(site.unknownKeyCode ?? "E_UNKNOWN_KEY", path, `The key ${shown(key)} is not known here.`, hint);
+  }
+
+  private object(schema: Schema, value: JsonObject, site: Site): unknown {
+    const definition = definitionOf(schema);
+    const known = Object.keys(definition.type === "record" ? value : shapeOf(schema));
+    const kept: Record<string, unknown> = Object.create(null);
+    let whole = true;
+    for (const key of known) {
+      const field = childSchema(schema, key);
+      const written = fieldOf(value, key) ?? undefined;
+      if (field === undefined || (written === undefined && definitionOf(field).type === "optional" && !this.isNullable(field))) continue;
+      const item = this.value(field, fieldOf(value, key), below(site, key));
+      if (item === DROPPED) whole &&= definition.type === "record";
+      else if (item !== undefined) kept[key] = item;
+      if (written !== undefined && !(key in kept)) this.findings.damaged.add(kept);
+    }
+    if (definition.type === "object" && definition.catchall?._zod.def.type === "never") {
+      for (const key of Object.keys(value)) {
+        if (known.includes(key) || value[key] === undefined) continue;
+        this.unknownKey(key, known, site);
+      }
+    }
+    return whole ? this.placed(kept, site) : DROPPED;
+  }
+
+  /** A list of records loses only its wrong items. Any other list is kept whole or not at all. */
+  private list(schema: Schema, value: readonly unknown[], site: Site): unknown {
+    const tuple = definitionOf(schema).type === "tuple";
+    const plain = value.length === 0 || isPlainData(schema);
+    if (plain) {
+      const issues = z.safeParse(schema, value).error?.issues;
+      if (issues === undefined) return this.placed([...value], site);
+      const own = issues.find(({ path }) => path.length === 0);
+      if (own !== undefined) return this.refuseIssue(schema, own, value, site);
+    }
+    const kept: unknown[] = [];
+    const moved = new Map<Key, string>();
+    for (const [index, item] of value.entries()) {
+      const itemSite = below(site, index);
+      const conformed = this.value(childSchema(schema, index) ?? schema, item, itemSite);
+      if (conformed === DROPPED && (plain || tuple)) return DROPPED;
+      if (conformed !== DROPPED) moved.set(kept.push(conformed) - 1, itemSite.path);
+    }
+    if (plain) return this.refuse(expectation(schema), value, site);
+    if (kept.length < value.length) this.findings.damaged.add(kept);
+    return this.placed(kept, { ...site, moved });
+  }
+
+  private placed<Kept extends object>(kept: Kept, { path, scope, moved }: Site): Kept {
+    this.findings.origins.set(kept, { path, scope, moved });
+    return kept;
+  }
+}
+
+/** A copy of `value` with defaults filled in and wrong parts reported and left out; undefined if nothing is left. */
+export function conform<Wanted extends Schema>(
+  schema: Wanted,
+  value: unknown,
+  site: Omit<Site, "label">,
+  findings: Findings,
+): z.output<Wanted> | undefined {
+  const key = keysOf(site.path).at(-1);
+  const kept = new Walk(findings).value(schema, value, { ...site, label: key === undefined ? "A model" : shown(key) });
+  return kept === DROPPED ? undefined : (kept as z.output<Wanted>);
+}

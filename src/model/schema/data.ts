@@ -1,0 +1,58 @@
+import * as z from "zod/mini";
+import { coded, defaulted, formula, ignored, number, optional, positive, record, required, text, timeUnit } from "./fields.ts";
+
+export function parameter() {
+  return z.union([
+    number,
+    record({
+      value: required(number, "The parameter's value.", 0),
+      min: optional(number, "The low end of its slider."),
+      max: optional(number, "The high end of its slider."),
+      step: optional(positive, "The step of its slider."),
+    }),
+  ]);
+}
+
+export function variable() {
+  return record({
+    name: required(coded("E_VARIABLE_NAME", text), "The name that expressions read and set actions write."),
+    initial: defaulted(coded("E_VARIABLE_INITIAL", formula), 0, "Its value at the start of each replication."),
+    unit: ignored,
+  });
+}
+
+export function table() {
+  const keys = z.array(z.union([number, text]));
+  const mode = coded("E_TABLE_MODE", z.enum(["exact", "step", "linear"]));
+  const values = coded("E_TABLE_VALUE", z.array(z.union([number, z.array(number)])));
+  return record({
+    name: required(coded("E_TABLE_NAME", text), "The name that TABLE(name, ...) reads."),
+    keys: optional(keys, "A key for each row."),
+    columns: optional(keys, "A key for each column. Without it, values is a flat list."),
+    values: optional(values, "A number for each key, or with columns a list of numbers for each key."),
+    file: optional(text, "A CSV, TSV or xlsx file, relative to the model, in place of keys, columns and values."),
+    sheet: optional(text, "The sheet of an xlsx file. Needed if several hold data."),
+    layout: optional(z.enum(["rows", "grid"]), "Rows under a header (the default), or a bare matrix."),
+    key_mode: defaulted(mode, "exact", "How a key finds its row: exactly, by the last key not above it, or linearly."),
+    column_mode: defaulted(mode, "exact", "The same, for columns."),
+    default: optional(coded("E_TABLE_VALUE", number), "The value of a key that is not there. Default: a run error."),
+    unit: ignored,
+  });
+}
+
+export function timeSeriesInput() {
+  return record({
+    name: required(text, "The name that TS(name) reads."),
+    values: required(z.array(number).check(z.minLength(1)), "One or more numbers.", [0]),
+    times: optional(z.array(number), "The time of each value, ascending."),
+    start: defaulted(number, 0, "With step: the time of the first value."),
+    step: optional(positive, "The time between values, in place of times."),
+    time_unit: optional(timeUnit, "The unit of times, start, step and period."),
+    interpolation: defaulted(z.enum(["step", "linear"]), "step", "What lies between two values."),
+    beyond: defaulted(z.enum(["hold", "repeat", "error"]), "hold", "What lies after the last value."),
+    period: optional(positive, "For repeat: the length of a cycle."),
+    unit: ignored,
+  });
+}
+
+export type TableDocument = z.output<ReturnType<typeof table>>;

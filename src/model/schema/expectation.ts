@@ -1,0 +1,44 @@
+/** What a schema wanted, in words. */
+import type * as z from "zod/mini";
+import type { Schema } from "./fields.ts";
+import { acceptedType, bare, definitionOf, optionsOf, valuesOf } from "./structure.ts";
+
+const TYPES: Readonly<Record<string, string>> = {
+  object: "an object",
+  array: "a list",
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+};
+const LISTED = 12;
+
+export function alternatives(words: readonly string[]): string {
+  const distinct = [...new Set(words)];
+  return distinct.length < 2 ? distinct.join("") : `${distinct.slice(0, -1).join(", ")} or ${distinct.at(-1)}`;
+}
+
+export function choices(values: readonly unknown[]): string {
+  return values.length > LISTED ? "one of the known names" : alternatives(values.map((value) => JSON.stringify(value)));
+}
+
+function optionInWords(option: Schema): string {
+  const definition = definitionOf(bare(option));
+  if (definition.type === "tuple") return `a list of ${definition.items.length}`;
+  if (definition.type === "enum" || definition.type === "literal") return choices(valuesOf(option));
+  return TYPES[acceptedType(option)] ?? "a value";
+}
+
+/** Completes "It must be …". */
+export function expectation(schema: Schema, issue?: z.core.$ZodIssue): string {
+  if (issue?.code === "custom") return issue.message;
+  if (issue?.code === "invalid_type" && issue.expected === "int") return TYPES.int;
+  if (issue?.code !== "too_small" && issue?.code !== "too_big") return alternatives(optionsOf(schema).map(optionInWords));
+  if (definitionOf(schema).type === "tuple") return optionInWords(schema);
+  const bound =
+    issue.code === "too_small"
+      ? `${issue.inclusive ? "at least" : "above"} ${issue.minimum}`
+      : `${issue.inclusive ? "at most" : "below"} ${issue.maximum}`;
+  if (issue.origin === "string") return `text of length ${bound}`;
+  return issue.origin === "array" ? `a list of ${bound}` : bound;
+}

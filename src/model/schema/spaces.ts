@@ -1,0 +1,158 @@
+import * as z from "zod/mini";
+import {
+  coded,
+  counting,
+  defaulted,
+  flag,
+  formula,
+  ignored,
+  lengthUnit,
+  nonNegative,
+  number,
+  optional,
+  positive,
+  record,
+  required,
+  section,
+  share,
+  speedUnit,
+  text,
+  timeUnit,
+} from "./fields.ts";
+
+const bounds = () => z.tuple([number, number, number, number]);
+
+function patch() {
+  const grow = z.strictObject({
+    rate: required(nonNegative, "What a cell gains at each patch tick."),
+    max: optional(number, "Where growth stops. Default: the cell's initial value."),
+  });
+  return record({
+    name: required(text, "The name that PATCH(name) reads."),
+    init: defaulted(formula, 0, "Each cell's first value: an expression of cx and cy."),
+    diffuse: defaulted(share, 0, "The share that a cell hands to its neighbours at each patch tick, from 0 to 1."),
+    evaporate: defaulted(share, 0, "The share that a cell loses at each patch tick, from 0 to 1."),
+    grow: optional(grow, "Regrowth, after diffusion and evaporation."),
+  });
+}
+
+function spaceSchema() {
+  const cells = {
+    neighbourhood: defaulted(z.enum(["moore", "von_neumann"]), "moore", "A cell's 8 neighbours, or its 4."),
+    patches: coded("E_AGENT_PATCH", section(patch, "Numbers held by each cell.")),
+    patch_tick: optional(coded("E_AGENT_PATCH", positive), "The time between steps of diffusion and growth."),
+    time_unit: optional(timeUnit, "The unit of patch_tick."),
+  };
+  const grid = record({
+    kind: z.literal("grid"),
+    size: required(z.tuple([counting, counting]), "[width, height], in cells.", [1, 1]),
+    cell: defaulted(positive, 1, "The length of a cell's side."),
+    torus: defaulted(flag, false, "Whether the edges wrap round."),
+    ...cells,
+  });
+  const continuous = record({
+    kind: z.literal("continuous"),
+    bounds: required(bounds(), "[x0, y0, x1, y1].", [0, 0, 1, 1]),
+    edge: defaulted(z.enum(["none", "clamp", "wrap", "bounce"]), "none", "What a move does at the bounds."),
+    cell: optional(positive, "The side of the square cells that hold the patches."),
+    ...cells,
+  });
+  const network = record({ kind: z.literal("network") });
+  return coded("E_AGENT_SPACE", z.discriminatedUnion("kind", [coded("E_AGENT_GRID", grid), continuous, network]));
+}
+
+function placementSchema() {
+  return coded(
+    "E_AGENT_PLACEMENT",
+    record({
+      kind: defaulted(
+        z.enum(["random", "table", "distinct", "fill"]),
+        "random",
+        "Anywhere; as listed; on random empty cells; or cell after cell.",
+      ),
+      bounds: optional(bounds(), "For random, in a continuous space: the region [x0, y0, x1, y1]."),
+      points: optional(z.array(z.tuple([number, number])), "For table: [x, y] or [cx, cy] for each agent, repeated."),
+      nodes: optional(z.array(text), "For table, on a path network: a node for each agent, repeated."),
+      table: optional(text, "For table: a table with columns x and y, or on a grid cx and cy."),
+    }),
+  );
+}
+
+function networkSchema() {
+  const common = {
+    directed: optional(flag, "Whether a link counts only for its source. Default: false."),
+    link_on_spawn: defaulted(flag, false, "Whether a newborn starts linked to its parent."),
+  };
+  return coded(
+    "E_AGENT_NETWORK",
+    z.discriminatedUnion("kind", [
+      record({ kind: z.literal("none"), ...common }),
+      record({
+        kind: z.literal("random"),
+        p: optional(share, "The chance that a pair is linked."),
+        mean_degree: optional(nonNegative, "The mean number of links of an agent, in place of p."),
+        ...common,
+      }),
+      record({
+        kind: z.literal("small_world"),
+        k: required(counting, "How many ring neighbours each agent starts with: an even number."),
+        beta: required(share, "The chance that a link is rewired, from 0 to 1."),
+        ...common,
+      }),
+      record({ kind: z.literal("scale_free"), m: required(counting, "The links that each agent adds."), ...common }),
+      record({
+        kind: z.literal("table"),
+        table: required(text, "A table with columns from and to, and perhaps weight."),
+        key: optional(text, "The column of the agents' own table that from and to refer to. Default: row numbers."),
+        ...common,
+      }),
+    ]),
+  );
+}
+
+function pathNetworkSchema() {
+  const node = () =>
+    record({
+      name: required(text, "The name that move_to uses."),
+      x: required(number, "The node's x.", 0),
+      y: required(number, "The node's y.", 0),
+    });
+  const segment = () =>
+    record({
+      from: required(text, "A node's name."),
+      to: required(text, "A node's name."),
+      length: optional(nonNegative, "Default: the straight distance times length_factor."),
+      two_way: defaulted(flag, true, "Whether it can be travelled in both directions."),
+      speed: optional(positive, "The speed limit."),
+      length_unit: optional(lengthUnit, "The unit of length."),
+      speed_unit: optional(speedUnit, "The unit of speed, such as km/h."),
+      capacity: ignored,
+    });
+  return coded(
+    "E_PATH_NETWORK",
+    record({
+      length_factor: defaulted(positive, 1, "Multiplies the straight distance of a segment with no length."),
+      nodes: section(node, "The places that agents travel between."),
+      segments: section(segment, "The ways between nodes."),
+    }),
+  );
+}
+
+export const space = z.lazy(spaceSchema);
+export const placement = z.lazy(placementSchema);
+export const network = z.lazy(networkSchema);
+export const pathNetwork = z.lazy(pathNetworkSchema);
+
+export function linkType() {
+  return record({
+    name: required(text, "The name that linked(name) and link actions use."),
+    from: required(text, "The population where the links start."),
+    to: required(text, "The population where they end."),
+    directed: optional(flag, "Whether a link is seen only from its source. Default: false."),
+    network: optional(network, "How the first links are drawn. Default: none."),
+  });
+}
+
+export type SpaceDocument = z.output<typeof space>;
+export type PlacementDocument = z.output<typeof placement>;
+export type NetworkDocument = z.output<typeof network>;

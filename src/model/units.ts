@@ -1,0 +1,63 @@
+const DAY = 86_400_000;
+const MILLISECONDS = {
+  milliseconds: 1,
+  seconds: 1000,
+  minutes: 60_000,
+  hours: 3_600_000,
+  days: DAY,
+  weeks: 7 * DAY,
+  months: 30 * DAY,
+  years: 365 * DAY,
+};
+const MILLIMETERS = { millimeters: 1, centimeters: 10, meters: 1000, kilometers: 1_000_000 };
+
+export type TimeUnit = keyof typeof MILLISECONDS;
+export type LengthUnit = keyof typeof MILLIMETERS;
+
+export const TIME_UNITS = Object.keys(MILLISECONDS) as TimeUnit[];
+export const LENGTH_UNITS = Object.keys(MILLIMETERS) as LengthUnit[];
+
+/** In the order of the tables above. */
+const TIME_SYMBOLS = ["ms", "s", "min", "h", "day", "week", "month", "year"];
+const LENGTH_SYMBOLS = ["mm", "cm", "m", "km"];
+
+export const SPEED_UNITS = LENGTH_SYMBOLS.flatMap((length) => TIME_SYMBOLS.map((time) => `${length}/${time}`));
+
+/** Conversions into a model's own units, which `base` stands for. */
+export class Units {
+  private readonly milliseconds: number;
+  private readonly millimeters: number;
+
+  constructor(time: TimeUnit = "minutes", length: LengthUnit = "meters") {
+    this.milliseconds = MILLISECONDS[time];
+    this.millimeters = MILLIMETERS[length];
+  }
+
+  /** Multiplying first keeps whole results whole. */
+  duration(value: number, unit: TimeUnit | "base" = "base"): number {
+    if (unit === "base" || MILLISECONDS[unit] === this.milliseconds) return value;
+    return (value * MILLISECONDS[unit]) / this.milliseconds;
+  }
+
+  /** What a duration in `unit` is multiplied by. */
+  timeScale(unit: TimeUnit | "base" = "base"): number {
+    return this.duration(1, unit);
+  }
+
+  /** What a rate per `unit` is multiplied by. */
+  rateScale(unit: TimeUnit | "base" = "base"): number {
+    return unit === "base" ? 1 : this.milliseconds / MILLISECONDS[unit];
+  }
+
+  lengthScale(unit: LengthUnit | "base" = "base"): number {
+    return unit === "base" ? 1 : MILLIMETERS[unit] / this.millimeters;
+  }
+
+  speedScale(unit = "base"): number {
+    if (unit === "base") return 1;
+    const [length, time] = unit.split("/");
+    const millimeters = MILLIMETERS[LENGTH_UNITS[LENGTH_SYMBOLS.indexOf(length)]];
+    const milliseconds = MILLISECONDS[TIME_UNITS[TIME_SYMBOLS.indexOf(time)]];
+    return (millimeters * this.milliseconds) / (this.millimeters * milliseconds);
+  }
+}
