@@ -10,6 +10,7 @@ import type { LinkType, Network, PathNetwork, Placement, Space } from "./checked
 
 export interface Expression {
   readonly path: string;
+  /** As written. In a submodel's clone only the tree has the instance's names and arguments. */
   readonly text: string;
   readonly tree: Syntax;
 }
@@ -158,7 +159,7 @@ export interface Simulation {
   /** Sample k is at `k * span / points`: the limit over `timeseries_points`, or `timeseries_interval` over 1. */
   readonly sampling?: { readonly span: number; readonly points: number };
   readonly stopWhen?: Expression;
-  readonly traceAgents: number;
+  readonly traceAgents?: number;
 }
 
 export interface Scenario extends Named {
@@ -176,6 +177,8 @@ export interface Assertion extends Named {
 }
 
 export interface CheckedModel {
+  /** The file that the model was read from. A type's `module` is relative to it. */
+  readonly file?: string;
   readonly title?: string;
   readonly description?: string;
   readonly simulation: Simulation;

@@ -7,16 +7,16 @@ import { Fault } from "../problems/fault.ts";
 import { LIMITS, type Limit, limitMessage } from "../problems/limits.ts";
 import { type Place, type Problem, problem } from "../problems/problem.ts";
 import { suggest } from "../problems/suggest.ts";
-import type { Expression } from "./checked.ts";
+import type { Expression, NamedExpression } from "./checked.ts";
 import { fieldOf, type Key, shown } from "./json.ts";
-import { Origins } from "./origins.ts";
+import { Origins, type Written } from "./origins.ts";
 import { conform, type Findings } from "./schema/conform.ts";
-import type { Schema } from "./schema/fields.ts";
+import type { Formula, Schema } from "./schema/fields.ts";
 import { substitute } from "./submodels/substitute.ts";
 import { Units } from "./units.ts";
 
 /** Names that mean something in every expression. The compiler adds the functions. */
-const RESERVED = new Set(["self", "sender", "payload", "entity", "TNOW", "now", "HORIZON", "true", "false"]);
+const RESERVED = new Set(["self", "sender", "payload", "entity", "TNOW", "now", "HORIZON", "true", "false", "True", "False", "None"]);
 
 type KeyOf<Record> = keyof Record & Key;
 
@@ -29,6 +29,11 @@ export class Checker implements Findings {
   /** Each clone of a template would repeat its problems. */
   private readonly reported = new Set<string>();
 
+  /** Whether any more problems would go unreported. */
+  get isFull(): boolean {
+    return this.reported.size >= LIMITS.problems.most;
+  }
+
   pathOf<Record extends object>(record: Record, key?: KeyOf<Record>): string {
     return this.origins.pathOf(record, key);
   }
@@ -36,7 +41,7 @@ export class Checker implements Findings {
   report(code: Code, where: string | Place, message: string, hint = ""): void {
     const place = typeof where === "string" ? { path: where } : where;
     const identity = `${code} ${place.path} ${message}`;
-    if (this.reported.has(identity) || this.reported.size >= LIMITS.problems.most) return;
+    if (this.reported.has(identity) || this.isFull) return;
     this.reported.add(identity);
     this.problems.push(problem(code, place, message, hint));
   }
@@ -54,7 +59,12 @@ export class Checker implements Findings {
   reportFault(failure: unknown, path: string, code?: Code): void {
     if (!(failure instanceof Fault)) throw failure;
     const place = { path, offset: failure instanceof SyntaxFault ? failure.offset : undefined };
-    this.report(failure.code === "E_LIMIT" ? failure.code : (code ?? failure.code), place, failure.message, failure.hint);
+    this.report(
+      failure.code === "E_LIMIT" ? failure.code : (code ?? failure.code),
+      place,
+      failure.message,
+      failure.hint,
+    );
   }
 
   withinLimit(limit: Limit, amount: number, path: string, hint: string): boolean {
@@ -70,8 +80,12 @@ export class Checker implements Findings {
     key: KeyOf<Record>,
     code: Code,
   ): z.output<Wanted> | undefined {
-    const site = { path: this.pathOf(record, key), scope: this.origins.get(record)?.scope, code };
-    return conform(schema, fieldOf(record, key), site, this);
+    const scope = this.origins.get(record)?.scope;
+    return this.conformAt(schema, { value: fieldOf(record, key), path: this.pathOf(record, key), scope }, code);
+  }
+
+  conformAt<Wanted extends Schema>(schema: Wanted, written: Written, code: Code): z.output<Wanted> | undefined {
+    return conform(schema, written.value, { path: written.path, scope: written.scope, code }, this);
   }
 
   /** Parses `record[key]`, or `fallback` if that is absent. What does not parse becomes an `invalid` node. */
@@ -90,14 +104,27 @@ export class Checker implements Findings {
     return String(fieldOf(record, key) ?? "").trim() === "" ? undefined : this.expression(record, key, code);
   }
 
+  namedExpressions(values: Readonly<{ [name: string]: Formula }>, code: Code): NamedExpression[] {
+    return Object.keys(values).map((name) => {
+      const value = this.expression(values, name, code);
+      return { name, path: value.path, value };
+    });
+  }
+
   /** The records by name, without those whose name is empty or taken. */
-  named<Record extends { readonly name: string }>(records: readonly Record[], code: Code, noun: string): Map<string, Record> {
+  named<Record extends { readonly name: string }>(
+    records: readonly Record[],
+    code: Code,
+    noun: string,
+    emptyCode = code,
+  ): Map<string, Record> {
     const byName = new Map<string, Record>();
     for (const record of records) {
       const { name } = record;
       const path = this.origins.pathOf(record, "name");
-      if (name.trim() === "") this.report(code, path, `The ${noun}'s name is empty.`, "Give it a name.");
-      else if (byName.has(name)) this.report(code, path, `The ${noun} ${shown(name)} is declared twice.`, "Rename one.");
+      if (name.trim() === "") this.report(emptyCode, path, `The ${noun}'s name is empty.`, "Give it a name.");
+      else if (byName.has(name))
+        this.report(code, path, `The ${noun} ${shown(name)} is declared twice.`, "Rename one.");
       else byName.set(name, record);
     }
     return byName;
@@ -112,24 +139,27 @@ export class Checker implements Findings {
     noun: string,
   ): Found | undefined {
     const name = String(fieldOf(record, key));
-    if (!known.has(name)) {
-      this.report(code, this.pathOf(record, key), `There is no ${noun} ${shown(name)}.`, suggest(name, known.keys()));
-    }
+    if (!known.has(name)) this.reportUnknown(name, known.keys(), this.pathOf(record, key), code, noun);
     return known.get(name);
   }
 
-  /** Whether expressions can mention `name` after a dot. */
-  isIdentifier(name: string, path: string, code: Code, noun: string): boolean {
-    const usable = isIdentifier(name);
-    const hint = "Use letters, digits and _, starting with a letter, and none of Python's keywords.";
-    if (!usable) this.report(code, path, `${shown(name)} cannot name ${noun}.`, hint);
-    return usable;
+  reportUnknown(name: string, known: Iterable<string>, path: string, code: Code, noun: string): void {
+    if (!this.isFull) this.report(code, path, `There is no ${noun} ${shown(name)}.`, suggest(name, known));
   }
 
-  /** Whether expressions can mention `name` by itself. */
-  isBareName(name: string, path: string, code: Code, noun: string, reservedCode = code): boolean {
-    if (!RESERVED.has(name)) return this.isIdentifier(name, path, code, noun);
-    this.report(reservedCode, path, `${shown(name)} is reserved, so it cannot name ${noun}.`, "Choose another name.");
-    return false;
+  /** Reports a name that expressions could not mention after a dot. */
+  checkMemberName(name: string, path: string, code: Code, noun: string): void {
+    this.checkIdentifier(name, isIdentifier(name) && !name.startsWith("_"), path, code, noun);
+  }
+
+  /** Reports a name that expressions could not mention by itself. */
+  checkBareName(name: string, path: string, code: Code, noun: string, reservedCode = code): void {
+    if (!RESERVED.has(name)) this.checkIdentifier(name, isIdentifier(name), path, code, noun);
+    else this.report(reservedCode, path, `${shown(name)} is reserved, so it cannot name ${noun}.`, "Choose another name.");
+  }
+
+  private checkIdentifier(name: string, usable: boolean, path: string, code: Code, noun: string): void {
+    const hint = "Use letters, digits and _, starting with a letter, and none of Python's keywords.";
+    if (!usable) this.report(code, path, `${shown(name)} cannot name ${noun}.`, hint);
   }
 }

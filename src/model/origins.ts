@@ -1,4 +1,4 @@
-import { type Key, pointer } from "./json.ts";
+import { fieldOf, type Key, pointer } from "./json.ts";
 
 /** The submodel instance that a record was cloned for. */
 export interface Scope {
@@ -6,6 +6,13 @@ export interface Scope {
   readonly prefix: string;
   /** What the record's expressions may read as bare names. */
   readonly arguments: ReadonlyMap<string, { readonly value: unknown; readonly path: string }>;
+}
+
+/** An unchecked value, and where it was written. */
+export interface Written {
+  readonly value: unknown;
+  readonly path: string;
+  readonly scope?: Scope;
 }
 
 /** What is absent is inherited from the enclosing object. */
@@ -21,6 +28,18 @@ export class Origins extends Map<object, Origin> {
   pathOf(record: object, key?: Key): string {
     const { path = "", moved } = this.get(record) ?? {};
     return key === undefined ? path : (moved?.get(key) ?? pointer(path, key));
+  }
+
+  /** Where the value at `keys` was written, when only some objects on the way are marked. */
+  pathAlong(root: object, keys: readonly Key[]): string {
+    let path = "";
+    let value: unknown = root;
+    for (const key of keys) {
+      const origin = this.get(Object(value));
+      path = origin?.moved?.get(key) ?? pointer(origin?.path ?? path, key);
+      value = fieldOf(value, key);
+    }
+    return path;
   }
 
   /** Adds to what is known of `value`, and returns it. */

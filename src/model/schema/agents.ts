@@ -90,7 +90,10 @@ export function agentType() {
     speed: defaulted(coded("E_AGENT_EXPRESSION", formula), 1, "The speed of timed moves."),
     speed_unit: optional(speedUnit, "The unit of speed, such as km/h."),
     tick: optional(tick, "When the agents run on_tick and their tick transitions."),
-    let: coded("E_AGENT_TICK", dictionary(() => formula, "Values computed once for each agent at each tick.")),
+    let: coded(
+      "E_AGENT_TICK",
+      dictionary(() => formula, "Values computed once for each agent at each tick."),
+    ),
     on_tick: actions("Run by each agent at each tick."),
     python: optional(coded("E_AGENT_PYTHON", text), "Python def statements, for python actions."),
     module: optional(text, "A TypeScript or JavaScript file, relative to the model, for call actions."),

@@ -56,6 +56,8 @@ function below(site: Site, key: Key): Site {
 
 class Walk {
   private readonly findings: Findings;
+  /** How many values have been refused so far. */
+  private dropped = 0;
 
   constructor(findings: Findings) {
     this.findings = findings;
@@ -117,7 +119,12 @@ class Walk {
       value === undefined ? `${label} is missing.` : `${label} must be ${expected}, but is ${shown(value)}.`;
     const misspelt = typeof value === "string" && known.length > 1;
     const hint = misspelt ? suggest(value, known.map(String)) : (site.hint ?? `Write ${expected}.`);
+    return this.drop(code, path, message, hint);
+  }
+
+  private drop(code: Code, path: string, message: string, hint: string): typeof DROPPED {
     this.findings.report(code, path, message, hint);
+    this.dropped++;
     return DROPPED;
   }
 
@@ -139,14 +146,18 @@ class Walk {
     for (const key of Object.keys(value)) if (!keys.includes(key)) this.unknownKey(key, keys, site);
     const has = fitting.length === 0 ? "none" : fitting.map((option) => shown(leadingKey(option))).join(" and ");
     const message = `${site.label} needs exactly one key that says what it is, but has ${has}.`;
-    this.findings.report(site.code, site.path, message, `Use one of ${alternatives(leading)}.`);
-    return DROPPED;
+    return this.drop(site.code, site.path, message, `Use one of ${alternatives(leading)}.`);
   }
 
   private unknownKey(key: string, known: readonly string[], site: Site): void {
     const { path } = below(site, key);
     const hint = suggest(key, new Set(known));
-    this.findings.report(site.unknownKeyCode ?? "E_UNKNOWN_KEY", path, `The key ${shown(key)} is not known here.`, hint);
+    this.findings.report(
+      site.unknownKeyCode ?? "E_UNKNOWN_KEY",
+      path,
+      `The key ${shown(key)} is not known here.`,
+      hint,
+    );
   }
 
   private object(schema: Schema, value: JsonObject, site: Site): unknown {
@@ -157,11 +168,16 @@ class Walk {
     for (const key of known) {
       const field = childSchema(schema, key);
       const written = fieldOf(value, key) ?? undefined;
-      if (field === undefined || (written === undefined && definitionOf(field).type === "optional" && !this.isNullable(field))) continue;
+      if (
+        field === undefined ||
+        (written === undefined && definitionOf(field).type === "optional" && !this.isNullable(field))
+      )
+        continue;
+      const before = this.dropped;
       const item = this.value(field, fieldOf(value, key), below(site, key));
       if (item === DROPPED) whole &&= definition.type === "record";
       else if (item !== undefined) kept[key] = item;
-      if (written !== undefined && !(key in kept)) this.findings.damaged.add(kept);
+      if (this.dropped > before && (typeof item !== "object" || Array.isArray(item) && isPlainData(field))) this.findings.damaged.add(kept);
     }
     if (definition.type === "object" && definition.catchall?._zod.def.type === "never") {
       for (const key of Object.keys(value)) {

@@ -1,5 +1,17 @@
 import * as z from "zod/mini";
-import { coded, defaulted, formula, ignored, number, optional, positive, record, required, text, timeUnit } from "./fields.ts";
+import {
+  coded,
+  defaulted,
+  formula,
+  ignored,
+  number,
+  optional,
+  positive,
+  record,
+  required,
+  text,
+  timeUnit,
+} from "./fields.ts";
 
 export function parameter() {
   return z.union([

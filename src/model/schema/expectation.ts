@@ -33,7 +33,8 @@ function optionInWords(option: Schema): string {
 export function expectation(schema: Schema, issue?: z.core.$ZodIssue): string {
   if (issue?.code === "custom") return issue.message;
   if (issue?.code === "invalid_type" && issue.expected === "int") return TYPES.int;
-  if (issue?.code !== "too_small" && issue?.code !== "too_big") return alternatives(optionsOf(schema).map(optionInWords));
+  if (issue?.code !== "too_small" && issue?.code !== "too_big")
+    return alternatives(optionsOf(schema).map(optionInWords));
   if (definitionOf(schema).type === "tuple") return optionInWords(schema);
   const bound =
     issue.code === "too_small"

@@ -82,7 +82,12 @@ export const speedUnit = z.enum([...SPEED_UNITS, "base"]);
 
 export const ignored = optional(anything, "Accepted, and has no effect on a run.");
 
-const editorKeys = { description: optional(text, "A note for readers."), position: ignored, diagram: ignored, color: ignored };
+const editorKeys = {
+  description: optional(text, "A note for readers."),
+  position: ignored,
+  diagram: ignored,
+  color: ignored,
+};
 
 /** An object with these keys, and those that an editor may leave on any record. */
 export function record<Shape extends z.core.$ZodLooseShape>(shape: Shape) {

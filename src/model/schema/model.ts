@@ -2,7 +2,19 @@
 import * as z from "zod/mini";
 import { agentType, population } from "./agents.ts";
 import { parameter, table, timeSeriesInput, variable } from "./data.ts";
-import { anything, coded, counting, defaulted, dictionary, formula, ignored, optional, section, text, unsupported } from "./fields.ts";
+import {
+  anything,
+  coded,
+  counting,
+  defaulted,
+  dictionary,
+  formula,
+  ignored,
+  optional,
+  section,
+  text,
+  unsupported,
+} from "./fields.ts";
 import { linkType, pathNetwork, space } from "./spaces.ts";
 import { assertion, dashboard, event, scenario, simulation } from "./study.ts";
 import { submodel, submodelBlock } from "./submodels.ts";
@@ -25,13 +37,19 @@ export const modelSchema = z.strictObject({
   variables: section(variable, "Model-wide values that actions may change."),
   tables: coded("E_TABLE_SHAPE", section(table, "Numbers by key, written here or read from a file.")),
   timeseries_inputs: coded("E_TIMESERIES", section(timeSeriesInput, "Values that change with time.")),
-  spaces: coded("E_AGENT_SPACE", dictionary(() => space, "Spaces that several agent types share.")),
+  spaces: coded(
+    "E_AGENT_SPACE",
+    dictionary(() => space, "Spaces that several agent types share."),
+  ),
   network: optional(z.nullable(pathNetwork), "The path network of spaces whose kind is network."),
   agent_types: section(agentType, "The kinds of agent: their attributes, states and behaviour."),
   populations: section(population, "The agents: how many of which type."),
   link_types: coded("E_AGENT_NETWORK", section(linkType, "Named, weighted links within or between populations.")),
   events: coded("E_EVENT", section(event, "Actions at set times.")),
-  measures: coded("E_MEASURE", dictionary(() => formula, "Expressions to sample as time series and KPIs.")),
+  measures: coded(
+    "E_MEASURE",
+    dictionary(() => formula, "Expressions to sample as time series and KPIs."),
+  ),
   dashboard: optional(coded("E_MEASURE", z.lazy(dashboard)), "Widgets, which are measures too."),
   blocks: section(submodelBlock, ""),
   links: section(() => anything, ""),

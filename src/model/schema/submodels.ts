@@ -1,5 +1,17 @@
 import * as z from "zod/mini";
-import { anything, coded, defaulted, dictionary, ignored, optional, record, required, section, text, unsupported } from "./fields.ts";
+import {
+  anything,
+  coded,
+  defaulted,
+  dictionary,
+  ignored,
+  optional,
+  record,
+  required,
+  section,
+  text,
+  unsupported,
+} from "./fields.ts";
 
 /** The sections whose records can be templates. */
 export const TEMPLATE_SECTIONS = [
@@ -57,7 +69,11 @@ export function submodelBlock() {
   });
   return coded(
     "E_SUBMODEL",
-    record({ name: required(text, "The instance's name, which leads its clones' names."), type: z.literal("SUBMODEL"), params }),
+    record({
+      name: required(text, "The instance's name, which leads its clones' names."),
+      type: z.literal("SUBMODEL"),
+      params,
+    }),
   );
 }
 

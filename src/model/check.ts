@@ -1,0 +1,89 @@
+/** From a model as written to a checked model: overrides, submodels, the schema, and then each section. */
+import { limitMessage } from "../problems/limits.ts";
+import type { Problem } from "../problems/problem.ts";
+import type { CheckedModel } from "./checked.ts";
+import { Checker } from "./checker.ts";
+import { isObject, type JsonObject, nestsTooDeeply, shown } from "./json.ts";
+import { locator } from "./locate.ts";
+import { checkOverridePaths, type Override, Overrider } from "./overrides.ts";
+import { type Conformed, modelSchema, SCHEMA_VERSION } from "./schema/model.ts";
+import { checkAgentTypes } from "./sections/agent-types.ts";
+import { checkLinkTypes, checkPopulations } from "./sections/populations.ts";
+import { checkPathNetwork, checkSharedSpaces } from "./sections/spaces.ts";
+import { checkAssertions, checkEvents, checkMeasures, checkScenarios, checkSimulation } from "./sections/study.ts";
+import { checkTables } from "./sections/tables.ts";
+import { checkParameters, checkTimeSeriesInputs, checkVariables } from "./sections/values.ts";
+import type { ModelSource } from "./source.ts";
+import { expandSubmodels } from "./submodels/expand.ts";
+import { Units } from "./units.ts";
+
+export interface CheckOptions {
+  /** Applied in order. */
+  readonly overrides?: readonly Override[];
+}
+
+/** Undefined if nothing in the source can be trusted to mean what it seems to. */
+function readable(checker: Checker, { document, text, problems = [] }: ModelSource): JsonObject | undefined {
+  if (!isObject(document)) {
+    const message = `A model is a JSON object, but this is ${shown(document)}.`;
+    if (problems.length === 0) checker.report("E_SCHEMA", "", message, "Start from `teem new NAME`.");
+  } else if (text === undefined && nestsTooDeeply(document)) {
+    checker.report("E_LIMIT", "", limitMessage("nesting"), "Check that the model object does not contain itself.");
+  } else if (typeof document.schema_version === "number" && document.schema_version > SCHEMA_VERSION) {
+    const message = `This file has version ${document.schema_version}, and this Teem reads up to ${SCHEMA_VERSION}.`;
+    checker.report("E_SCHEMA_VERSION", "/schema_version", message, "Upgrade Teem.");
+  } else return document;
+  return undefined;
+}
+
+async function checkSections(checker: Checker, document: Conformed, { readFile }: ModelSource) {
+  checker.units = new Units(document.simulation.time_unit, document.simulation.length_unit);
+  const { tables, sheets } = await checkTables(checker, document.tables, readFile);
+  const pathNetwork = checkPathNetwork(checker, document);
+  const shared = checkSharedSpaces(checker, document);
+  const types = checkAgentTypes(checker, document, shared);
+  const agentTypes = [...types.values()].map(({ type }) => type);
+  const declared = checkPopulations(checker, document, { types, sheets, pathNetwork });
+  const populations = [...declared.values()].map(({ population }) => population);
+  const variables = checkVariables(checker, document);
+  return {
+    title: document.info?.title,
+    description: document.info?.description,
+    simulation: checkSimulation(checker, document),
+    parameters: checkParameters(checker, document),
+    variables,
+    tables,
+    timeSeriesInputs: checkTimeSeriesInputs(checker, document),
+    spaces: [...new Set([...shared.values(), ...agentTypes.flatMap(({ space }) => space ?? [])])],
+    pathNetwork,
+    agentTypes,
+    populations,
+    linkTypes: checkLinkTypes(checker, document, declared, sheets),
+    events: checkEvents(checker, document),
+    measures: checkMeasures(checker, document),
+    scenarios: checkScenarios(checker, document),
+    assertions: checkAssertions(checker, document),
+  };
+}
+
+/** Never rejects for a model's faults: they are in `problems`, and the model is as whole as they allow. */
+export async function checkModel(source: ModelSource, { overrides = [] }: CheckOptions = {}): Promise<CheckedModel> {
+  const checker = new Checker();
+  const original = readable(checker, source);
+  const overrider = new Overrider(original === undefined ? [] : overrides, checker.origins);
+  const written = overrider.apply(original ?? {});
+  const expanded = expandSubmodels(checker, written);
+  const final = expanded === undefined || expanded === written ? expanded : overrider.apply(expanded);
+  for (const { message, hint } of overrider.refusals()) checker.report("E_SCENARIO_OVERRIDE", "", message, hint);
+
+  const document = checker.conformAt(modelSchema, { value: final ?? {}, path: "" }, "E_SCHEMA");
+  if (document === undefined) throw new Error("Every key of a model is optional, so an object always conforms.");
+  for (const scenario of document.scenarios) checkOverridePaths(checker, scenario.overrides, written, final ?? written);
+  const sections = await checkSections(checker, document, source);
+
+  const place = locator(source.text, source.file);
+  const locate = (problem: Problem) => place(overrider.explain(problem));
+  const problems = [...(source.problems ?? []), ...checker.problems].map(locate);
+  problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+  return { file: source.file, ...sections, problems, locate };
+}

@@ -1,0 +1,52 @@
+/** Numbers as spreadsheets write them, with either decimal mark. */
+
+export type Cell = string | number;
+export type DecimalMark = "." | ",";
+
+const PLAIN = /^[+-]?\d+(?:e[+-]?\d+)?$/i;
+const FORMS: Readonly<Record<DecimalMark, RegExp>> = {
+  ".": /^[+-]?(?:\d+|[1-9]\d{0,2}([,'’\s])\d{3}(?:\1\d{3})*|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i,
+  ",": /^[+-]?(?:\d+|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*|(?=,\d))(?:,\d+)?(?:e[+-]?\d+)?$/i,
+};
+
+/** NaN unless `text` is a finite number under that mark. */
+function valueUnder(mark: DecimalMark, text: string): number {
+  const signed = text.replace(/^[−–]/, "-");
+  if (!FORMS[mark].test(signed)) return Number.NaN;
+  const value = Number(signed.replace(mark === "." ? /[,'’\s]/g : /[.'’\s]/g, "").replace(",", "."));
+  return Number.isFinite(value) ? value : Number.NaN;
+}
+
+export function looksNumeric(cell: Cell): boolean {
+  return typeof cell === "number" || !Number.isNaN(valueUnder(".", cell)) || !Number.isNaN(valueUnder(",", cell));
+}
+
+/**
+ * The numbers of one column, with NaN for a cell that is none. A cell such as 1.234 reads two ways. It follows the
+ * file's `usual` mark if it has that mark and no other cell speaks against it, or else the column's other cells if
+ * they agree. If neither settles it, it is NaN: nothing is guessed.
+ */
+export function numbersOf(cells: readonly Cell[], usual: DecimalMark): Float64Array {
+  const other = usual === "." ? "," : ".";
+  const values = new Float64Array(cells.length);
+  const ambiguous: number[] = [];
+  const seen = new Set<DecimalMark>();
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    if (typeof cell === "number" || (PLAIN.test(cell) && Number.isFinite(Number(cell)))) {
+      values[row] = Number(cell);
+      continue;
+    }
+    const [asUsual, asOther] = [valueUnder(usual, cell), valueUnder(other, cell)];
+    values[row] = Number.isNaN(asUsual) ? asOther : asUsual;
+    if (Number.isNaN(asUsual) !== Number.isNaN(asOther)) seen.add(Number.isNaN(asUsual) ? other : usual);
+    else if (!Object.is(asUsual, asOther)) ambiguous.push(row);
+  }
+  for (const row of ambiguous) {
+    const text = String(cells[row]);
+    const evident = seen.size === 1 ? [...seen][0] : undefined;
+    const mark = text.includes(usual) ? (seen.has(other) ? undefined : usual) : evident;
+    values[row] = mark === undefined ? Number.NaN : valueUnder(mark, text);
+  }
+  return values;
+}

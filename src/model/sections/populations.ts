@@ -1,0 +1,138 @@
+import { nearest } from "../../problems/suggest.ts";
+import type { AgentType, Population, Tick } from "../checked.ts";
+import type { LinkType, PathNetwork, Space } from "../checked-spaces.ts";
+import type { Checker } from "../checker.ts";
+import { shown } from "../json.ts";
+import type { PopulationDocument } from "../schema/agents.ts";
+import type { Conformed } from "../schema/model.ts";
+import type { DeclaredType } from "./agent-types.ts";
+import { checkNetwork, type End } from "./networks.ts";
+import { checkPlacement } from "./placements.ts";
+import { columnsOf, sizeOf } from "./population-tables.ts";
+import { positionsOf } from "./statecharts.ts";
+import type { Tables } from "./tables.ts";
+
+interface Declarations {
+  readonly types: ReadonlyMap<string, DeclaredType>;
+  readonly sheets: Tables["sheets"];
+  readonly pathNetwork?: PathNetwork;
+}
+
+interface DeclaredPopulation {
+  readonly population: Population;
+  /** Undefined if its count is not known. */
+  readonly end?: End;
+}
+
+function checkTick(checker: Checker, population: PopulationDocument, { type, written }: DeclaredType): Tick | undefined {
+  const { dt, phase = 0, activation = "synchronous", time_unit: unit } = { ...written.tick, ...population.tick };
+  const tick = population.tick?.phase === undefined ? (written.tick ?? population.tick) : population.tick;
+  if (dt !== undefined && tick !== undefined) {
+    if (phase >= dt) {
+      const message = `The phase, ${phase}, must be below dt, ${dt}.`;
+      checker.report("E_AGENT_TICK", checker.pathOf(tick, "phase"), message, "Tick k runs at phase + k * dt.");
+    }
+    return { dt: checker.units.duration(dt, unit), phase: checker.units.duration(phase, unit), activation };
+  }
+  const ticking = [...type.onTick, ...type.lets, ...type.transitions.filter(({ trigger }) => trigger.kind === "tick")];
+  const path = tick !== undefined && Object.keys(tick).length > 0 ? checker.pathOf(tick) : ticking[0]?.path;
+  if (path !== undefined && !(tick !== undefined && checker.damaged.has(tick))) {
+    const message = `The population ${shown(population.name)} has tick behaviour, but no dt.`;
+    checker.report("E_AGENT_TICK", path, message, 'Add "tick": {"dt": 1} to its type, or to it.');
+  }
+  return undefined;
+}
+
+function checkCounts(checker: Checker, population: PopulationDocument, type: AgentType, known: number | undefined) {
+  const refuse = (key: "initial" | "max_count", message: string, hint: string) =>
+    checker.report("E_POPULATION_COUNT", checker.pathOf(population, key), message, hint);
+  const positions = positionsOf(type.states);
+  const initial = population.initial.map((start) => ({
+    state: checker.lookup(positions, start, "state", "E_AGENT_STATE", "state") ?? 0,
+    count: start.count,
+  }));
+  const started = initial.reduce((sum, { count }) => sum + count, 0);
+  const count = known ?? 0;
+  const maxCount = population.max_count ?? count;
+  if (known !== undefined && started > count) {
+    refuse("initial", `initial starts ${started} agents, but there are only ${count}.`, "Lower its counts, or raise count.");
+  }
+  if (maxCount < count) refuse("max_count", `max_count is ${maxCount}, below the count, ${count}.`, "Raise it, or leave it out.");
+  const path = checker.pathOf(population, maxCount > count ? "max_count" : "count");
+  checker.withinLimit("agents", Math.max(count, maxCount), path, "Use fewer agents, each standing for several.");
+  return { count, maxCount, initial };
+}
+
+function checkColors(checker: Checker, population: PopulationDocument, type: AgentType): Pick<Population, "colorBy" | "colors"> {
+  const { color_by: colorBy, colors = {} } = population;
+  if (!colorBy) return {};
+  const categorical = new Map(type.attributes.flatMap(({ name, categories }) => (categories ? [[name, categories]] : [])));
+  const categories = checker.lookup(categorical, population, "color_by", "E_AGENT_ATTRIBUTE", "categorical attribute");
+  for (const name of Object.keys(colors)) {
+    if (categories?.includes(name) === false) {
+      checker.reportUnknown(name, categories, checker.pathOf(colors, name), "E_AGENT_ATTRIBUTE", "category");
+    }
+  }
+  return { colorBy, colors: new Map(Object.entries(colors)) };
+}
+
+/** A misspelt type is read as the nearest, so that the population is still there for those who mention it. */
+function typeOf(checker: Checker, population: PopulationDocument, { types }: Declarations): DeclaredType | undefined {
+  const found = checker.lookup(types, population, "type", "E_POPULATION_TYPE", "agent type");
+  return found ?? (types.size === 0 ? undefined : types.get(nearest(population.type, [...types.keys()])));
+}
+
+export function checkPopulations(checker: Checker, document: Conformed, declarations: Declarations): Map<string, DeclaredPopulation> {
+  const { sheets, pathNetwork } = declarations;
+  const populations = new Map<string, DeclaredPopulation>();
+  const occupied = new Map<Space | undefined, number>();
+  for (const [name, written] of checker.named(document.populations, "E_POPULATION_NAME", "population")) {
+    const declared = typeOf(checker, written, declarations);
+    if (declared === undefined) continue;
+    const { type } = declared;
+    const { space } = type;
+    const size = sizeOf(checker, written, sheets);
+    const counts = checkCounts(checker, written, type, size.count);
+    const end = size.count === undefined ? undefined : { name, count: size.count, sheet: size.sheet };
+
+    const earlier = occupied.get(space) ?? 0;
+    const crowd = counts.count + (written.placement?.kind === "distinct" ? earlier : 0);
+    const spaceIsLost = space === undefined && (declared.written.space !== undefined || checker.damaged.has(declared.written));
+    const placement = checkPlacement(checker, spaceIsLost ? undefined : written.placement, { space, pathNetwork, sheets, crowd });
+    if (placement.kind === "distinct" || placement.kind === "fill") occupied.set(space, Math.max(earlier, crowd));
+
+    const ends = end && { from: end, to: end, directed: written.network?.directed ?? false };
+    const population = {
+      name,
+      path: checker.pathOf(written),
+      type,
+      ...counts,
+      columns: columnsOf(checker, written, declared, size),
+      placement,
+      network: written.network && ends && checkNetwork(checker, written.network, ends, sheets),
+      tick: checkTick(checker, written, declared),
+      ...checkColors(checker, written, type),
+    };
+    populations.set(name, { population, end });
+  }
+  return populations;
+}
+
+export function checkLinkTypes(
+  checker: Checker,
+  { link_types }: Conformed,
+  populations: ReadonlyMap<string, DeclaredPopulation>,
+  sheets: Tables["sheets"],
+): LinkType[] {
+  return [...checker.named(link_types, "E_AGENT_NETWORK", "link type")].flatMap(([name, written]) => {
+    const [from, to] = (["from", "to"] as const).map((key) => checker.lookup(populations, written, key, "E_POPULATION_UNKNOWN", "population"));
+    if (from === undefined || to === undefined) return [];
+    const directed = written.directed ?? written.network?.directed ?? false;
+    if (written.network?.directed === !directed) {
+      checker.report("E_AGENT_NETWORK", checker.pathOf(written, "directed"), "The link type and its network disagree on directed.", "Say it once.");
+    }
+    const ends = { from: from.end ?? from.population, to: to.end ?? to.population, directed };
+    const network = checkNetwork(checker, from.end && to.end && written.network, ends, sheets);
+    return [{ name, path: checker.pathOf(written), from: from.population, to: to.population, ...network }];
+  });
+}

@@ -1,0 +1,80 @@
+/** How a model is run, watched and judged. */
+import type { Assertion, DatedEvent, Measure, Scenario, Simulation } from "../checked.ts";
+import type { Checker } from "../checker.ts";
+import { shown } from "../json.ts";
+import type { Conformed } from "../schema/model.ts";
+import { checkActions } from "./actions.ts";
+
+export function checkSimulation(checker: Checker, { simulation }: Conformed): Simulation {
+  const { warmup, seed, timeseries_interval: interval, timeseries_points: points } = simulation;
+  const timeLimit = simulation.time_limit || Number.POSITIVE_INFINITY;
+  if (warmup > timeLimit) {
+    const message = `The warm-up, ${warmup}, is longer than the run, ${timeLimit}.`;
+    checker.report("E_SIMULATION", checker.pathOf(simulation, "warmup"), message, "The warm-up counts inside time_limit.");
+  }
+  const replications = simulation.deterministic ? 1 : simulation.replications;
+  checker.withinLimit("replications", replications, checker.pathOf(simulation, "replications"), "Ask for fewer.");
+
+  const bounded = Number.isFinite(timeLimit);
+  const evenly = bounded && points > 0 ? { span: timeLimit, points } : undefined;
+  const sampling = interval === undefined ? evenly : { span: interval, points: 1 };
+  if (sampling !== undefined && bounded) {
+    const path = checker.pathOf(simulation, interval === undefined ? "timeseries_points" : "timeseries_interval");
+    checker.withinLimit("samples", (timeLimit / sampling.span) * sampling.points, path, "Sample less often.");
+  }
+  const stopWhen = checker.optionalExpression(simulation, "stop_when", "E_EXPRESSION");
+  const traceAgents = simulation.agents?.trace_agents;
+  return { timeLimit, warmup, replications, seed, timeUnit: simulation.time_unit, sampling, stopWhen, traceAgents };
+}
+
+export function checkEvents(checker: Checker, { events }: Conformed): DatedEvent[] {
+  return [...checker.named(events, "E_EVENT", "event")].map(([name, event]) => ({
+    name,
+    path: checker.pathOf(event),
+    at: checker.units.duration(event.at, event.time_unit),
+    every: event.every && checker.units.duration(event.every, event.time_unit),
+    actions: checkActions(checker, event.actions),
+  }));
+}
+
+function* widgetMeasures(checker: Checker, { dashboard }: Conformed): Iterable<Measure> {
+  for (const [name, widget] of checker.named(dashboard?.widgets ?? [], "E_MEASURE", "widget")) {
+    const path = checker.pathOf(widget);
+    const value = checker.optionalExpression(widget, "expr", "E_EXPRESSION");
+    if (value !== undefined) yield { name, path, value, widget: { name, series: name } };
+    else if (widget.series.length === 0 && !checker.damaged.has(widget)) {
+      checker.report("E_MEASURE", path, `The widget ${shown(name)} shows nothing.`, "Give it expr or series.");
+    }
+    for (const series of widget.series) {
+      yield {
+        name: `${name}/${series.label}`,
+        path: checker.pathOf(series),
+        value: checker.expression(series, "expr", "E_EXPRESSION"),
+        widget: { name, series: series.label },
+      };
+    }
+  }
+}
+
+export function checkMeasures(checker: Checker, document: Conformed): Measure[] {
+  const measures: Measure[] = [...checker.namedExpressions(document.measures, "E_EXPRESSION"), ...widgetMeasures(checker, document)];
+  for (const measure of measures) checker.origins.mark(measure, { moved: new Map([["name", measure.path]]) });
+  return [...checker.named(measures, "E_MEASURE", "measure").values()];
+}
+
+export function checkScenarios(checker: Checker, { scenarios }: Pick<Conformed, "scenarios">): Scenario[] {
+  return [...checker.named(scenarios, "E_SCENARIO_NAME", "scenario")].map(([name, scenario]) => ({
+    name,
+    path: checker.pathOf(scenario),
+    description: scenario.description,
+    overrides: scenario.overrides.map(({ path, value = null }) => ({ path, value })),
+  }));
+}
+
+export function checkAssertions(checker: Checker, { assertions }: Pick<Conformed, "assertions">): Assertion[] {
+  return assertions.map((assertion) => {
+    const { name, kpi, op, value, tolerance, replications, confidence } = assertion;
+    checker.withinLimit("replications", replications, checker.pathOf(assertion, "replications"), "Ask for fewer.");
+    return { name, path: checker.pathOf(assertion), kpi, op, value, tolerance, replications, confidence };
+  });
+}

@@ -1,0 +1,84 @@
+import { enforceLimit } from "../../problems/limits.ts";
+import { suggest } from "../../problems/suggest.ts";
+import type { Checker } from "../checker.ts";
+import { fieldOf, isObject, type Key, pointer, shown } from "../json.ts";
+import type { Scope } from "../origins.ts";
+import { CODE_KEYS } from "../paths.ts";
+import { scopedName } from "./substitute.ts";
+
+const QUOTED_NAME = /"\$([^"\n]+)"|'\$([^'\n]+)'/g;
+
+/** Shared by all instances of a model. */
+export interface Budget {
+  copied: number;
+}
+
+/** Copies parts of the model for one instance: it fills in `$arg`, renames `$name`, and notes the names that it met. */
+export class Copier {
+  readonly mentioned = new Set<string>();
+  private readonly checker: Checker;
+  private readonly scope: Scope;
+  private readonly budget: Budget;
+
+  constructor(checker: Checker, scope: Scope, budget: Budget) {
+    this.checker = checker;
+    this.scope = scope;
+    this.budget = budget;
+  }
+
+  copy(value: unknown, path: string): unknown {
+    enforceLimit("submodelValues", ++this.budget.copied, "Use fewer instances, or a larger population in place of many.");
+    if (typeof value === "string") return this.text(value);
+    if (typeof value !== "object" || value === null) return value;
+    if (fieldOf(value, "$arg") !== undefined) return this.argument(value, path);
+
+    const moved = new Map<Key, string>();
+    const item = (child: unknown, key: Key) => {
+      if (typeof child === "number") return this.copy(child, path);
+      const source = this.sourceOf(child);
+      if (source !== undefined) moved.set(key, source);
+      return this.copy(child, pointer(path, key));
+    };
+    const copy = Array.isArray(value)
+      ? value.map(item)
+      : Object.fromEntries(Object.entries(value).map(([key, child]) => [key, item(child, key)]));
+    return moved.size === 0 ? copy : this.checker.origins.mark(copy, { moved });
+  }
+
+  /** An agent type's code takes no argument, so that no instance can bring code of its own. */
+  copyAgentType(type: unknown, path: string): unknown {
+    if (!isObject(type)) return type;
+    const copy: Record<string, unknown> = Object(this.copy(type, path));
+    for (const key of CODE_KEYS) if (key in copy) copy[key] = type[key];
+    if (typeof type.python === "string") {
+      const renamed = (_: string, double?: string, single?: string) => JSON.stringify(this.scope.prefix + (double ?? single));
+      copy.python = type.python.replace(QUOTED_NAME, renamed);
+    }
+    return copy;
+  }
+
+  /** Where the argument that `value` stands for was written, if it stands for one. */
+  sourceOf(value: unknown): string | undefined {
+    const name = fieldOf(value, "$arg");
+    return typeof name === "string" ? this.scope.arguments.get(name)?.path : undefined;
+  }
+
+  /** Expressions keep their text, and are renamed as trees once they are parsed. */
+  private text(value: string): string {
+    for (const [, double, single] of value.matchAll(QUOTED_NAME)) this.mentioned.add(double ?? single);
+    const name = scopedName(value, this.scope);
+    if (name !== value) this.mentioned.add(value.slice(1));
+    return name;
+  }
+
+  private argument(reference: object, path: string): unknown {
+    const name = String(fieldOf(reference, "$arg"));
+    const { arguments: known } = this.scope;
+    if (!known.has(name)) {
+      const message = `The submodel has no parameter ${shown(name)}.`;
+      this.checker.report("E_SUBMODEL", pointer(path, "$arg"), message, suggest(name, known.keys()));
+    }
+    const value = known.get(name)?.value;
+    return typeof value === "string" ? this.text(value) : value;
+  }
+}
