@@ -16,7 +16,20 @@ import { substitute } from "./submodels/substitute.ts";
 import { Units } from "./units.ts";
 
 /** Names that mean something in every expression. The compiler adds the functions. */
-const RESERVED = new Set(["self", "sender", "payload", "entity", "TNOW", "now", "HORIZON", "true", "false", "True", "False", "None"]);
+const RESERVED = new Set([
+  "self",
+  "sender",
+  "payload",
+  "entity",
+  "TNOW",
+  "now",
+  "HORIZON",
+  "true",
+  "false",
+  "True",
+  "False",
+  "None",
+]);
 
 type KeyOf<Record> = keyof Record & Key;
 
@@ -155,7 +168,8 @@ export class Checker implements Findings {
   /** Reports a name that expressions could not mention by itself. */
   checkBareName(name: string, path: string, code: Code, noun: string, reservedCode = code): void {
     if (!RESERVED.has(name)) this.checkIdentifier(name, isIdentifier(name), path, code, noun);
-    else this.report(reservedCode, path, `${shown(name)} is reserved, so it cannot name ${noun}.`, "Choose another name.");
+    else
+      this.report(reservedCode, path, `${shown(name)} is reserved, so it cannot name ${noun}.`, "Choose another name.");
   }
 
   private checkIdentifier(name: string, usable: boolean, path: string, code: Code, noun: string): void {

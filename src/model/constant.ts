@@ -67,7 +67,8 @@ function holds(left: Syntax, operator: ComparisonOperator, right: Syntax): boole
       return equal(evaluateConstant(left), evaluateConstant(right)) === (operator === "==");
     case "in":
     case "not in":
-      if (right.kind !== "sequence") throw new SyntaxFault(right.start, "in needs a list on its right.", "Write (a, b).");
+      if (right.kind !== "sequence")
+        throw new SyntaxFault(right.start, "in needs a list on its right.", "Write (a, b).");
       return right.items.some((item) => holds(left, "==", item)) === (operator === "in");
     default: {
       const [a, b] = [numberOf(left), numberOf(right)];
@@ -91,7 +92,8 @@ function call(node: SyntaxOf<"call">): Constant {
   const compute = FUNCTIONS.get(name);
   if (compute === undefined) throw notConstant(node, `${name}(...)`);
   const fits = name === "min" || name === "max" ? values.length > 0 : values.length <= compute.length;
-  if (!fits) throw new SyntaxFault(node.start, `${name} does not take ${values.length} arguments.`, "See docs/functions.md.");
+  if (!fits)
+    throw new SyntaxFault(node.start, `${name} does not take ${values.length} arguments.`, "See docs/functions.md.");
   return compute(...values.map(numberOf));
 }
 

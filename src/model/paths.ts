@@ -59,12 +59,15 @@ export function resolvePath(document: JsonObject, path: string): Key[] {
       throw badPath(`${passed} has no parts in this model.`, `Set ${passed} as a whole.`);
     }
     const schema: Schema | undefined = field && schemaFor(field, value);
-    const known = [...Object.keys(schema ? shapeOf(schema) : {}), ...newKeys(document, parent, keys.at(-1), rest)];
-    const names = Array.isArray(value)
+    const known: string[] = [
+      ...Object.keys(schema ? shapeOf(schema) : {}),
+      ...newKeys(document, parent, keys.at(-1), rest),
+    ];
+    const names: Map<string, Key> = Array.isArray(value)
       ? namesInList(value, rest)
       : new Map([...Object.keys(value), ...known].map((key) => [key, key]));
     const name = longestMatch(names.keys(), rest);
-    const key = name === undefined ? undefined : names.get(name);
+    const key: Key | undefined = name === undefined ? undefined : names.get(name);
     if (name === undefined || key === undefined) {
       const [head] = rest.split(".");
       const where = keys.length === 0 ? "The model" : passed;
@@ -94,7 +97,9 @@ function replaced(container: unknown, keys: readonly Key[], value: unknown, orig
 function mentionsCode(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(mentionsCode);
   if (!isObject(value)) return false;
-  return Object.entries(value).some(([key, item]) => (CODE_KEYS.includes(key) && typeof item === "string") || mentionsCode(item));
+  return Object.entries(value).some(
+    ([key, item]) => (CODE_KEYS.includes(key) && typeof item === "string") || mentionsCode(item),
+  );
 }
 
 /** Each piece of code, with the type that has it. */

@@ -19,8 +19,12 @@ function reasonOf(failure: unknown): string {
 export function confinedReader(folder: string, dataRoot?: string): FileReader {
   const roots = [folder, ...(dataRoot === undefined ? [] : [dataRoot])].map((root) => resolve(root));
   return async (name) => {
-    const refuse = (reason: string, hint: string) => new Fault(`Cannot read ${JSON.stringify(name)}: ${reason}.`, hint, "E_FILE");
-    const outside = refuse("it is outside the model's folder", "Move it beside the model, or name its folder with --data-root.");
+    const refuse = (reason: string, hint: string) =>
+      new Fault(`Cannot read ${JSON.stringify(name)}: ${reason}.`, hint, "E_FILE");
+    const outside = refuse(
+      "it is outside the model's folder",
+      "Move it beside the model, or name its folder with --data-root.",
+    );
     const realRoots = await Promise.all(roots.map((root) => realpath(root).catch(() => root)));
     const path = resolve(folder, name.replaceAll("\\", "/"));
     // Tested before the disk is asked, so that a model cannot learn which files exist elsewhere.
@@ -33,7 +37,9 @@ export function confinedReader(folder: string, dataRoot?: string): FileReader {
       enforceLimit("tableBytes", status.size, "Keep only the columns that the model reads.");
       return await readFile(real);
     } catch (failure) {
-      throw failure instanceof Fault ? failure : refuse(reasonOf(failure), "A table's file is relative to the model's file.");
+      throw failure instanceof Fault
+        ? failure
+        : refuse(reasonOf(failure), "A table's file is relative to the model's file.");
     }
   };
 }

@@ -59,7 +59,12 @@ export class Sheet {
     if (row < 0) return values;
     const cell = this.cells(column)[row];
     if (looksNumeric(cell)) {
-      throw this.fault(row, column, "could be a decimal or have a thousands separator", "Save the file without thousands separators, and with one kind of decimal mark.");
+      throw this.fault(
+        row,
+        column,
+        "could be a decimal or have a thousands separator",
+        "Save the file without thousands separators, and with one kind of decimal mark.",
+      );
     }
     throw this.fault(row, column, "is not a number", "Write a number there. A missing value is never taken as 0.");
   }
@@ -75,9 +80,17 @@ export class Sheet {
     const names = this.columns.map(matchingForm);
     const index = names.indexOf(matchingForm(column));
     if (index < 0) {
-      throw new Fault(`There is no column ${shown(column)} in ${this.title}.`, suggest(column, this.columns), "E_TABLE_COLUMN");
+      throw new Fault(
+        `There is no column ${shown(column)} in ${this.title}.`,
+        suggest(column, this.columns),
+        "E_TABLE_COLUMN",
+      );
     }
     if (names.lastIndexOf(names[index]) === index) return index;
-    throw new Fault(`There are two columns ${shown(column)} in ${this.title}.`, "Rename one of them.", "E_TABLE_COLUMN");
+    throw new Fault(
+      `There are two columns ${shown(column)} in ${this.title}.`,
+      "Rename one of them.",
+      "E_TABLE_COLUMN",
+    );
   }
 }

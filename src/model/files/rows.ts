@@ -49,7 +49,10 @@ function textRows(text: string, title: string, spaces: boolean): Rows {
   if (delimiter === undefined && spaces) {
     return { rows: lines.split("\n").map((line) => line.trim().split(/\s+/)), decimalMark: "." };
   }
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter: delimiter ?? ",", transform: (cell) => cell.trim() });
+  const { data, errors } = Papa.parse<string[]>(lines, {
+    delimiter: delimiter ?? ",",
+    transform: (cell) => cell.trim(),
+  });
   if (errors.length > 0) {
     const message = `In ${title}, row ${(errors[0].row ?? 0) + 1}, a quoted cell is not closed properly.`;
     throw new Fault(message, 'Close the quote, and write "" for a quote inside a cell.', "E_FILE");

@@ -12,11 +12,20 @@ interface Row {
 
 /** The rows that hold something, and the columns that most of them span. */
 function extentOf(all: readonly (readonly Cell[])[], file: string): { rows: Row[]; left: number; right: number } {
-  const rows = all.map((cells, index) => ({ number: index + 1, cells, width: widthOf(cells) })).filter(({ width }) => width > 0);
+  const rows = all
+    .map((cells, index) => ({ number: index + 1, cells, width: widthOf(cells) }))
+    .filter(({ width }) => width > 0);
   if (rows.length === 0) throw new Fault(`${file} is empty.`, "Check that the right file was saved.", "E_FILE");
   const right = usualWidth(rows.map(({ width }) => width)).width;
   const spanning = rows.filter(({ width }) => width >= right);
-  const left = spanning.reduce((least, { cells }) => Math.min(least, cells.findIndex((cell) => cell !== "")), right);
+  const left = spanning.reduce(
+    (least, { cells }) =>
+      Math.min(
+        least,
+        cells.findIndex((cell) => cell !== ""),
+      ),
+    right,
+  );
   return { rows, left, right };
 }
 
@@ -27,7 +36,11 @@ function filled({ cells }: Row): Cell[] {
 /** The first full row. Its first cell may be empty, as over the row labels that pandas and R write. */
 function headerIndex(rows: readonly Row[], left: number, right: number, file: string): number {
   const noHeader = (detail: string) =>
-    new Fault(`${file} has no header that names every column${detail}.`, "Put a row of column names above the data.", "E_FILE");
+    new Fault(
+      `${file} has no header that names every column${detail}.`,
+      "Put a row of column names above the data.",
+      "E_FILE",
+    );
   const firstNumber = rows.findIndex((row) => filled(row).some(looksNumeric));
   // In a single column every row is full, so the header is the last text above the numbers.
   const single = right - left === 1 && firstNumber > 0 && rows[firstNumber - 1].width === right;

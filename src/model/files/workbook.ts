@@ -13,7 +13,11 @@ function cellOf(value: unknown): Cell {
 /** The rows of the named sheet, or of the only one that holds anything. */
 export async function workbookRows(bytes: Uint8Array, file: string, name?: string): Promise<Cell[][]> {
   const sheets = await readWorkbook(new Uint8Array(bytes).buffer).catch(() => {
-    throw new Fault(`${file} is not a readable xlsx workbook.`, "Open it and save it again as xlsx, with no password.", "E_FILE");
+    throw new Fault(
+      `${file} is not a readable xlsx workbook.`,
+      "Open it and save it again as xlsx, with no password.",
+      "E_FILE",
+    );
   });
   const names = sheets.map(({ sheet }) => sheet);
   const fitting = sheets.filter(({ sheet, data }) =>

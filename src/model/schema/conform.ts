@@ -177,7 +177,8 @@ class Walk {
       const item = this.value(field, fieldOf(value, key), below(site, key));
       if (item === DROPPED) whole &&= definition.type === "record";
       else if (item !== undefined) kept[key] = item;
-      if (this.dropped > before && (typeof item !== "object" || Array.isArray(item) && isPlainData(field))) this.findings.damaged.add(kept);
+      if (this.dropped > before && (typeof item !== "object" || (Array.isArray(item) && isPlainData(field))))
+        this.findings.damaged.add(kept);
     }
     if (definition.type === "object" && definition.catchall?._zod.def.type === "never") {
       for (const key of Object.keys(value)) {

@@ -5,14 +5,21 @@ import type { ActionDocument, TargetDocument } from "../schema/actions.ts";
 
 const CODE = "E_AGENT_EXPRESSION";
 
-export function checkTarget<Field extends Key>(checker: Checker, record: Record<Field, TargetDocument>, key: Field): Target {
+export function checkTarget<Field extends Key>(
+  checker: Checker,
+  record: Record<Field, TargetDocument>,
+  key: Field,
+): Target {
   const path = checker.pathOf(record, key);
   const written: TargetDocument = record[key];
   if (written === "self") return { kind: "self", path };
   if (written === "links") return { kind: "links", path, random: false };
-  if (typeof written !== "object") return { kind: "expression", path, value: checker.expression(record, key, "E_SEND_TARGET") };
+  if (typeof written !== "object")
+    return { kind: "expression", path, value: checker.expression(record, key, "E_SEND_TARGET") };
   const choice = { path, where: checker.optionalExpression(written, "where", CODE), random: written.random ?? false };
-  return "links" in written ? { kind: "links", ...choice } : { kind: "population", population: written.population, ...choice };
+  return "links" in written
+    ? { kind: "links", ...choice }
+    : { kind: "population", population: written.population, ...choice };
 }
 
 function checkAssignment(checker: Checker, action: Extract<ActionDocument, { target: string }>): Action | undefined {
@@ -22,7 +29,12 @@ function checkAssignment(checker: Checker, action: Extract<ActionDocument, { tar
     return { kind, path, target: action.target.trim(), value: checker.expression(action, key, CODE) };
   }
   if (!checker.damaged.has(action)) {
-    checker.report("E_AGENT_ACTION", path, "An action with a target needs either expr or add.", "Give exactly one of them.");
+    checker.report(
+      "E_AGENT_ACTION",
+      path,
+      "An action with a target needs either expr or add.",
+      "Give exactly one of them.",
+    );
   }
   return undefined;
 }
@@ -59,7 +71,9 @@ function checkAction(checker: Checker, action: ActionDocument): Action | undefin
     return { kind: "let", path, values };
   }
   if ("send" in action) {
-    const [payload, after] = (["payload", "after"] as const).map((key) => checker.optionalExpression(action, key, CODE));
+    const [payload, after] = (["payload", "after"] as const).map((key) =>
+      checker.optionalExpression(action, key, CODE),
+    );
     return { kind: "send", path, message: action.send, to: checkTarget(checker, action, "to"), payload, after };
   }
   if ("spawn" in action) {
@@ -73,7 +87,8 @@ function checkAction(checker: Checker, action: ActionDocument): Action | undefin
     const weight = checker.optionalExpression(action, "weight", CODE);
     return { kind: "link", path, target: checkTarget(checker, action, "link"), type: action.type, weight };
   }
-  if ("unlink" in action) return { kind: "unlink", path, target: checkTarget(checker, action, "unlink"), type: action.type };
+  if ("unlink" in action)
+    return { kind: "unlink", path, target: checkTarget(checker, action, "unlink"), type: action.type };
   if ("enter" in action) return { kind: "enter", path, block: action.enter, entityType: action.e_type || undefined };
   if ("transfer" in action) {
     const amount = checker.expression(action, "amount", CODE);

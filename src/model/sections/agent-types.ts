@@ -26,8 +26,17 @@ function categoriesOf(checker: Checker, attribute: AttributeDocument): string[] 
   if (checker.damaged.has(attribute)) return categories.length > 0 ? categories : undefined;
   if (kind === "number" && categories.length === 0) return undefined;
   if (kind === "number") checker.report(CODE, path, "Only a category has categories.", 'Add "kind": "category".');
-  else if (categories.length < 2 || new Set(categories).size < categories.length || categories.some((name) => !matchingForm(name))) {
-    checker.report(CODE, path, "A category needs two or more names, distinct and not empty.", 'Write "categories": ["a", "b"].');
+  else if (
+    categories.length < 2 ||
+    new Set(categories).size < categories.length ||
+    categories.some((name) => !matchingForm(name))
+  ) {
+    checker.report(
+      CODE,
+      path,
+      "A category needs two or more names, distinct and not empty.",
+      'Write "categories": ["a", "b"].',
+    );
   }
   return categories.length > 0 ? categories : undefined;
 }
@@ -57,13 +66,23 @@ function checkLets(checker: Checker, type: AgentTypeDocument, { parameters, vari
   for (const { name, path } of lets) {
     checker.checkBareName(name, path, "E_AGENT_TICK", "a let");
     if (name in type.parameters || name in parameters || variables.some((variable) => variable.name === name)) {
-      checker.report("E_AGENT_TICK", path, `${shown(name)} is already a parameter or a variable.`, "A let needs a new name.");
+      checker.report(
+        "E_AGENT_TICK",
+        path,
+        `${shown(name)} is already a parameter or a variable.`,
+        "A let needs a new name.",
+      );
     }
   }
   return lets;
 }
 
-function spaceOf(checker: Checker, type: AgentTypeDocument, shared: ReadonlyMap<string, Space>, document: Conformed): Space | undefined {
+function spaceOf(
+  checker: Checker,
+  type: AgentTypeDocument,
+  shared: ReadonlyMap<string, Space>,
+  document: Conformed,
+): Space | undefined {
   if (type.space === undefined) return undefined;
   if (typeof type.space === "string") return checker.lookup(shared, type, "space", "E_AGENT_SPACE", "shared space");
   if (shared.has(type.name)) {
@@ -73,7 +92,11 @@ function spaceOf(checker: Checker, type: AgentTypeDocument, shared: ReadonlyMap<
   return checkSpace(checker, type.name, type.space, document);
 }
 
-export function checkAgentTypes(checker: Checker, document: Conformed, shared: ReadonlyMap<string, Space>): Map<string, DeclaredType> {
+export function checkAgentTypes(
+  checker: Checker,
+  document: Conformed,
+  shared: ReadonlyMap<string, Space>,
+): Map<string, DeclaredType> {
   const declared = new Map<string, DeclaredType>();
   for (const [name, written] of checker.named(document.agent_types, "E_AGENT_TYPE_NAME", "agent type")) {
     const attributes = [...checker.named(written.attributes, CODE, "attribute").values()];

@@ -40,13 +40,20 @@ function byKey(edges: Sheet, column: string, { name, sheet }: End, key: string):
   const agents = new Map<string, number>();
   for (const [row, cell] of sheet.cells(key).entries()) {
     const id = matchingForm(cell);
-    if (id === "" || agents.has(id)) throw sheet.fault(row, key, "is there twice", "Each agent needs its own key.", CODE);
+    if (id === "" || agents.has(id))
+      throw sheet.fault(row, key, "is there twice", "Each agent needs its own key.", CODE);
     agents.set(id, row);
   }
   return Int32Array.from(edges.cells(column), (cell, row) => {
     const agent = agents.get(matchingForm(cell));
     if (agent !== undefined) return agent;
-    throw edges.fault(row, column, `is not the ${key} of any agent of ${shown(name)}`, `Add it to ${sheet.title}.`, CODE);
+    throw edges.fault(
+      row,
+      column,
+      `is not the ${key} of any agent of ${shown(name)}`,
+      `Add it to ${sheet.title}.`,
+      CODE,
+    );
   });
 }
 
@@ -62,7 +69,10 @@ function tableTopology(edges: Sheet, key: string | undefined, ends: Ends): Topol
   return { kind: "table", from, to, weight: edges.has("weight") ? edges.numbers("weight") : undefined };
 }
 
-function drawnTopology(network: Exclude<NetworkDocument, { kind: "none" | "table" }>, { from, to, directed }: Ends): Topology {
+function drawnTopology(
+  network: Exclude<NetworkDocument, { kind: "none" | "table" }>,
+  { from, to, directed }: Ends,
+): Topology {
   const refuse = (message: string, hint: string) => new Fault(message, hint, CODE);
   const within = from.name === to.name;
   const { count } = from;
@@ -87,19 +97,32 @@ function drawnTopology(network: Exclude<NetworkDocument, { kind: "none" | "table
   }
   const { k, beta } = network;
   if (k % 2 !== 0 || k >= count) {
-    throw refuse(`k must be even and below the count, ${count}, but is ${k}.`, "Each agent links to k / 2 on each side.");
+    throw refuse(
+      `k must be even and below the count, ${count}, but is ${k}.`,
+      "Each agent links to k / 2 on each side.",
+    );
   }
   enforceLimit("links", (count * k) / 2, FEWER);
   return { kind: "small_world", k, beta };
 }
 
-export function checkNetwork(checker: Checker, network: NetworkDocument | undefined, ends: Ends, sheets: Tables["sheets"]): Network {
+export function checkNetwork(
+  checker: Checker,
+  network: NetworkDocument | undefined,
+  ends: Ends,
+  sheets: Tables["sheets"],
+): Network {
   const settings = { directed: ends.directed, linkOnSpawn: network?.link_on_spawn ?? false };
-  if (network === undefined || network.kind === "none" || checker.damaged.has(network)) return { topology: NONE, ...settings };
+  if (network === undefined || network.kind === "none" || checker.damaged.has(network))
+    return { topology: NONE, ...settings };
   if (network.kind !== "table") {
-    return { topology: checker.attempt(checker.pathOf(network), () => drawnTopology(network, ends)) ?? NONE, ...settings };
+    return {
+      topology: checker.attempt(checker.pathOf(network), () => drawnTopology(network, ends)) ?? NONE,
+      ...settings,
+    };
   }
   const edges = checker.lookup(sheets, network, "table", CODE, "table")?.sheet;
-  const topology = edges && checker.attempt(checker.pathOf(network, "table"), () => tableTopology(edges, network.key, ends));
+  const topology =
+    edges && checker.attempt(checker.pathOf(network, "table"), () => tableTopology(edges, network.key, ends));
   return { topology: topology ?? NONE, ...settings };
 }

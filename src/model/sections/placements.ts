@@ -26,17 +26,29 @@ const KEYS: Readonly<Record<Space["kind"], Partial<Record<PlacementDocument["kin
 
 /** The first coordinate, x and y in turn, that is not a cell's; -1 if there is none. */
 function offGrid(points: Float64Array, { width, height }: Cells): number {
-  return points.findIndex((value, index) => !Number.isInteger(value) || value < 0 || value >= (index % 2 ? height : width));
+  return points.findIndex(
+    (value, index) => !Number.isInteger(value) || value < 0 || value >= (index % 2 ? height : width),
+  );
 }
 
-function pointsOf(checker: Checker, placement: PlacementDocument, space: Space, sheets: Tables["sheets"]): Float64Array | undefined {
+function pointsOf(
+  checker: Checker,
+  placement: PlacementDocument,
+  space: Space,
+  sheets: Tables["sheets"],
+): Float64Array | undefined {
   const grid = space.kind === "grid" ? space.cells : undefined;
   const hint = grid ? `Cells are whole numbers, from [0, 0] to [${grid.width - 1}, ${grid.height - 1}].` : "";
   if (placement.points !== undefined) {
     const points = Float64Array.from(placement.points.flat());
     const wrong = grid ? offGrid(points, grid) >> 1 : -1;
     if (wrong < 0) return points;
-    checker.report(CODE, checker.pathOf(placement.points, wrong), `[${placement.points[wrong].join(", ")}] is not on the grid.`, hint);
+    checker.report(
+      CODE,
+      checker.pathOf(placement.points, wrong),
+      `[${placement.points[wrong].join(", ")}] is not on the grid.`,
+      hint,
+    );
     return undefined;
   }
   const sheet = checker.lookup(sheets, placement, "table", CODE, "table")?.sheet;
@@ -57,7 +69,10 @@ function listed(checker: Checker, placement: PlacementDocument, space: Space, ar
   if (nodes?.length === 0) throw lacking;
   if (nodes !== undefined) {
     const positions = positionsOf(around.pathNetwork?.nodes ?? []);
-    return { kind: "nodes", nodes: Int32Array.from(nodes, (_, index) => checker.lookup(positions, nodes, index, CODE, "node") ?? 0) };
+    return {
+      kind: "nodes",
+      nodes: Int32Array.from(nodes, (_, index) => checker.lookup(positions, nodes, index, CODE, "node") ?? 0),
+    };
   }
   const points = pointsOf(checker, placement, space, around.sheets);
   if (points?.length === 0) throw lacking;
@@ -79,11 +94,16 @@ function placed(checker: Checker, placement: PlacementDocument, around: Surround
   if (kind === "random") return { kind, bounds: bounds && checkBounds(checker, bounds, CODE) };
   if (kind === "table") return listed(checker, placement, space, around);
   const cells = space.cells === undefined ? 0 : space.cells.width * space.cells.height;
-  if (crowd > cells) throw new Fault(`${crowd} agents do not fit on ${cells} cells.`, "Use a larger grid, or fewer agents.");
+  if (crowd > cells)
+    throw new Fault(`${crowd} agents do not fit on ${cells} cells.`, "Use a larger grid, or fewer agents.");
   return { kind };
 }
 
-export function checkPlacement(checker: Checker, placement: PlacementDocument | undefined, around: Surroundings): Placement {
+export function checkPlacement(
+  checker: Checker,
+  placement: PlacementDocument | undefined,
+  around: Surroundings,
+): Placement {
   if (placement === undefined || checker.damaged.has(placement)) return RANDOM;
   return checker.attempt(checker.pathOf(placement), () => placed(checker, placement, around), CODE) ?? RANDOM;
 }

@@ -51,7 +51,12 @@ function codesOf(sheet: Sheet, column: string, categories: readonly string[]): F
   });
 }
 
-export function columnsOf(checker: Checker, population: PopulationDocument, { type, written }: DeclaredType, size: Size): Map<string, Float64Array> {
+export function columnsOf(
+  checker: Checker,
+  population: PopulationDocument,
+  { type, written }: DeclaredType,
+  size: Size,
+): Map<string, Float64Array> {
   const columns = new Map<string, Float64Array>();
   const { sheet, count } = size;
   for (const { name, init } of written.attributes) {
@@ -59,7 +64,12 @@ export function columnsOf(checker: Checker, population: PopulationDocument, { ty
     const path = checker.pathOf(init, "column");
     if (sheet === undefined && count) {
       const message = `${shown(name)} comes from a column, but ${shown(population.name)} has no table with a row for each agent.`;
-      checker.report("E_AGENT_ATTRIBUTE", path, message, 'Give the population "count": {"table": name}, with no column.');
+      checker.report(
+        "E_AGENT_ATTRIBUTE",
+        path,
+        message,
+        'Give the population "count": {"table": name}, with no column.',
+      );
     }
     const categories = type.attributes.find((attribute) => attribute.name === name)?.categories;
     const read = (from: Sheet) => (categories ? codesOf(from, init.column, categories) : from.numbers(init.column));

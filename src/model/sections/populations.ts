@@ -24,7 +24,11 @@ interface DeclaredPopulation {
   readonly end?: End;
 }
 
-function checkTick(checker: Checker, population: PopulationDocument, { type, written }: DeclaredType): Tick | undefined {
+function checkTick(
+  checker: Checker,
+  population: PopulationDocument,
+  { type, written }: DeclaredType,
+): Tick | undefined {
   const { dt, phase = 0, activation = "synchronous", time_unit: unit } = { ...written.tick, ...population.tick };
   const tick = population.tick?.phase === undefined ? (written.tick ?? population.tick) : population.tick;
   if (dt !== undefined && tick !== undefined) {
@@ -55,18 +59,29 @@ function checkCounts(checker: Checker, population: PopulationDocument, type: Age
   const count = known ?? 0;
   const maxCount = population.max_count ?? count;
   if (known !== undefined && started > count) {
-    refuse("initial", `initial starts ${started} agents, but there are only ${count}.`, "Lower its counts, or raise count.");
+    refuse(
+      "initial",
+      `initial starts ${started} agents, but there are only ${count}.`,
+      "Lower its counts, or raise count.",
+    );
   }
-  if (maxCount < count) refuse("max_count", `max_count is ${maxCount}, below the count, ${count}.`, "Raise it, or leave it out.");
+  if (maxCount < count)
+    refuse("max_count", `max_count is ${maxCount}, below the count, ${count}.`, "Raise it, or leave it out.");
   const path = checker.pathOf(population, maxCount > count ? "max_count" : "count");
   checker.withinLimit("agents", Math.max(count, maxCount), path, "Use fewer agents, each standing for several.");
   return { count, maxCount, initial };
 }
 
-function checkColors(checker: Checker, population: PopulationDocument, type: AgentType): Pick<Population, "colorBy" | "colors"> {
+function checkColors(
+  checker: Checker,
+  population: PopulationDocument,
+  type: AgentType,
+): Pick<Population, "colorBy" | "colors"> {
   const { color_by: colorBy, colors = {} } = population;
   if (!colorBy) return {};
-  const categorical = new Map(type.attributes.flatMap(({ name, categories }) => (categories ? [[name, categories]] : [])));
+  const categorical = new Map(
+    type.attributes.flatMap(({ name, categories }) => (categories ? [[name, categories]] : [])),
+  );
   const categories = checker.lookup(categorical, population, "color_by", "E_AGENT_ATTRIBUTE", "categorical attribute");
   for (const name of Object.keys(colors)) {
     if (categories?.includes(name) === false) {
@@ -82,7 +97,11 @@ function typeOf(checker: Checker, population: PopulationDocument, { types }: Dec
   return found ?? (types.size === 0 ? undefined : types.get(nearest(population.type, [...types.keys()])));
 }
 
-export function checkPopulations(checker: Checker, document: Conformed, declarations: Declarations): Map<string, DeclaredPopulation> {
+export function checkPopulations(
+  checker: Checker,
+  document: Conformed,
+  declarations: Declarations,
+): Map<string, DeclaredPopulation> {
   const { sheets, pathNetwork } = declarations;
   const populations = new Map<string, DeclaredPopulation>();
   const occupied = new Map<Space | undefined, number>();
@@ -97,8 +116,14 @@ export function checkPopulations(checker: Checker, document: Conformed, declarat
 
     const earlier = occupied.get(space) ?? 0;
     const crowd = counts.count + (written.placement?.kind === "distinct" ? earlier : 0);
-    const spaceIsLost = space === undefined && (declared.written.space !== undefined || checker.damaged.has(declared.written));
-    const placement = checkPlacement(checker, spaceIsLost ? undefined : written.placement, { space, pathNetwork, sheets, crowd });
+    const spaceIsLost =
+      space === undefined && (declared.written.space !== undefined || checker.damaged.has(declared.written));
+    const placement = checkPlacement(checker, spaceIsLost ? undefined : written.placement, {
+      space,
+      pathNetwork,
+      sheets,
+      crowd,
+    });
     if (placement.kind === "distinct" || placement.kind === "fill") occupied.set(space, Math.max(earlier, crowd));
 
     const ends = end && { from: end, to: end, directed: written.network?.directed ?? false };
@@ -125,11 +150,18 @@ export function checkLinkTypes(
   sheets: Tables["sheets"],
 ): LinkType[] {
   return [...checker.named(link_types, "E_AGENT_NETWORK", "link type")].flatMap(([name, written]) => {
-    const [from, to] = (["from", "to"] as const).map((key) => checker.lookup(populations, written, key, "E_POPULATION_UNKNOWN", "population"));
+    const [from, to] = (["from", "to"] as const).map((key) =>
+      checker.lookup(populations, written, key, "E_POPULATION_UNKNOWN", "population"),
+    );
     if (from === undefined || to === undefined) return [];
     const directed = written.directed ?? written.network?.directed ?? false;
     if (written.network?.directed === !directed) {
-      checker.report("E_AGENT_NETWORK", checker.pathOf(written, "directed"), "The link type and its network disagree on directed.", "Say it once.");
+      checker.report(
+        "E_AGENT_NETWORK",
+        checker.pathOf(written, "directed"),
+        "The link type and its network disagree on directed.",
+        "Say it once.",
+      );
     }
     const ends = { from: from.end ?? from.population, to: to.end ?? to.population, directed };
     const network = checkNetwork(checker, from.end && to.end && written.network, ends, sheets);

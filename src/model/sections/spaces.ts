@@ -13,7 +13,12 @@ export function checkBounds(checker: Checker, bounds: Bounds, code: "E_AGENT_SPA
   const [x0, y0, x1, y1] = bounds;
   const least = code === "E_AGENT_SPACE" ? Number.MIN_VALUE : 0;
   if ([x1 - x0, y1 - y0].every((side) => side >= least && Number.isFinite(side))) return [x0, y0, x1, y1];
-  checker.report(code, checker.pathOf(bounds), "The bounds enclose nothing.", "Write [x0, y0, x1, y1], with x0 < x1 and y0 < y1.");
+  checker.report(
+    code,
+    checker.pathOf(bounds),
+    "The bounds enclose nothing.",
+    "Write [x0, y0, x1, y1], with x0 < x1 and y0 < y1.",
+  );
   return [0, 0, 1, 1];
 }
 
@@ -22,7 +27,14 @@ function checkPatches(checker: Checker, space: Planar): Patch[] {
     checker.checkMemberName(name, checker.pathOf(patch, "name"), "E_AGENT_PATCH", "a patch");
     const { diffuse, evaporate } = patch;
     const grow = patch.grow && { rate: patch.grow.rate, max: patch.grow.max };
-    return { name, path: checker.pathOf(patch), init: checker.expression(patch, "init", "E_AGENT_PATCH"), diffuse, evaporate, grow };
+    return {
+      name,
+      path: checker.pathOf(patch),
+      init: checker.expression(patch, "init", "E_AGENT_PATCH"),
+      diffuse,
+      evaporate,
+      grow,
+    };
   });
   const changing = patches.find(({ diffuse, evaporate, grow }) => diffuse > 0 || evaporate > 0 || grow !== undefined);
   if (changing !== undefined && space.patch_tick === undefined && !checker.damaged.has(space)) {
@@ -33,7 +45,12 @@ function checkPatches(checker: Checker, space: Planar): Patch[] {
 }
 
 function checkCells(checker: Checker, space: Planar, shape: Pick<Cells, "width" | "height" | "size" | "torus">): Cells {
-  const fits = checker.withinLimit("cells", shape.width * shape.height, checker.pathOf(space), "Use fewer, larger cells.");
+  const fits = checker.withinLimit(
+    "cells",
+    shape.width * shape.height,
+    checker.pathOf(space),
+    "Use fewer, larger cells.",
+  );
   return {
     ...shape,
     ...(fits ? {} : { width: 1, height: 1 }),
@@ -54,7 +71,12 @@ export function checkSpace(checker: Checker, name: string, space: SpaceDocument,
   }
   if (space.kind === "grid") {
     const [width, height] = space.size;
-    return { kind: "grid", name, path, cells: checkCells(checker, space, { width, height, size: space.cell, torus: space.torus }) };
+    return {
+      kind: "grid",
+      name,
+      path,
+      cells: checkCells(checker, space, { width, height, size: space.cell, torus: space.torus }),
+    };
   }
   const bounds = checkBounds(checker, space.bounds, "E_AGENT_SPACE");
   const plane = { kind: "continuous", name, path, bounds, edge: space.edge } as const;
@@ -64,12 +86,16 @@ export function checkSpace(checker: Checker, name: string, space: SpaceDocument,
     checker.report("E_AGENT_PATCH", checker.pathOf(space, "patches"), message, 'Add "cell": 1 to the space.');
   }
   const size = space.cell ?? bounds[2] - bounds[0];
-  const [width, height] = [0, 1].map((axis) => Math.max(1, Math.ceil((bounds[axis + 2] - bounds[axis]) / size - SLACK)));
+  const [width, height] = [0, 1].map((axis) =>
+    Math.max(1, Math.ceil((bounds[axis + 2] - bounds[axis]) / size - SLACK)),
+  );
   return { ...plane, cells: checkCells(checker, space, { width, height, size, torus: space.edge === "wrap" }) };
 }
 
 export function checkSharedSpaces(checker: Checker, document: Conformed): Map<string, Space> {
-  return new Map(Object.entries(document.spaces).map(([name, space]) => [name, checkSpace(checker, name, space, document)]));
+  return new Map(
+    Object.entries(document.spaces).map(([name, space]) => [name, checkSpace(checker, name, space, document)]),
+  );
 }
 
 export function checkPathNetwork(checker: Checker, { network }: Conformed): PathNetwork | undefined {
@@ -79,7 +105,9 @@ export function checkPathNetwork(checker: Checker, { network }: Conformed): Path
   const positions = positionsOf(nodes);
   const { units } = checker;
   const segments = network.segments.flatMap((segment) => {
-    const [from, to] = (["from", "to"] as const).map((end) => checker.lookup(positions, segment, end, "E_PATH_NETWORK", "node"));
+    const [from, to] = (["from", "to"] as const).map((end) =>
+      checker.lookup(positions, segment, end, "E_PATH_NETWORK", "node"),
+    );
     if (from === undefined || to === undefined) return [];
     const [dx, dy] = [nodes[to].x - nodes[from].x, nodes[to].y - nodes[from].y];
     const straight = Math.sqrt(dx * dx + dy * dy) * network.length_factor;

@@ -41,10 +41,20 @@ function parentsOf(checker: Checker, records: readonly StateDocument[], position
     for (let parent = parents[child]; parent !== undefined; parent = parents[child]) {
       if (chain.has(parent)) {
         const message = `The state ${shown(records[parent].name)} is inside itself.`;
-        checker.report("E_AGENT_STATE", checker.pathOf(records[child], "parent"), message, "Break the cycle of parents.");
+        checker.report(
+          "E_AGENT_STATE",
+          checker.pathOf(records[child], "parent"),
+          message,
+          "Break the cycle of parents.",
+        );
         parents[child] = undefined;
       } else if (chain.add(parent).size > LIMITS.nesting.most) {
-        checker.report("E_LIMIT", checker.pathOf(state, "parent"), limitMessage("nesting"), "Nest the states less deeply.");
+        checker.report(
+          "E_LIMIT",
+          checker.pathOf(state, "parent"),
+          limitMessage("nesting"),
+          "Nest the states less deeply.",
+        );
         parents[position] = undefined;
         break;
       } else child = parent;
@@ -63,7 +73,9 @@ function checkStates(checker: Checker, type: AgentTypeDocument): State[] {
   return records.map((state, position) => {
     const [first] = children[position].values();
     const noun = `child of ${shown(state.name)} called`;
-    const chosen = state.initial ? checker.lookup(children[position], state, "initial", "E_AGENT_STATE", noun) : undefined;
+    const chosen = state.initial
+      ? checker.lookup(children[position], state, "initial", "E_AGENT_STATE", noun)
+      : undefined;
     return {
       name: state.name,
       path: checker.pathOf(state),
@@ -87,23 +99,40 @@ function checkTrigger(checker: Checker, transition: TransitionDocument): Trigger
   const scan = transition.scan && units.duration(transition.scan, transition.scan_unit);
   if (scan !== undefined && given.length > 0 && (kind === "timeout" || kind === "message" || kind === "tick")) {
     const message = `A ${kind} transition has nothing to scan.`;
-    checker.report("E_AGENT_TRANSITION", checker.pathOf(transition, "scan"), message, "Use scan with a condition or a rate.");
+    checker.report(
+      "E_AGENT_TRANSITION",
+      checker.pathOf(transition, "scan"),
+      message,
+      "Use scan with a condition or a rate.",
+    );
   }
   if (kind === "message") return { kind, name: transition.message ?? "" };
   if (kind === "tick") return { kind, value: checker.optionalExpression(transition, kind, CODE) };
   const value = checker.expression(transition, kind, CODE);
   if (kind === "timeout") return { kind, value, scale: units.timeScale(transition.timeout_unit) };
-  return kind === "condition" ? { kind, value, scan } : { kind, value, scale: units.rateScale(transition.rate_unit), scan };
+  return kind === "condition"
+    ? { kind, value, scan }
+    : { kind, value, scale: units.rateScale(transition.rate_unit), scan };
 }
 
-function checkTransition(checker: Checker, transition: TransitionDocument, states: readonly State[], positions: Positions): Transition {
+function checkTransition(
+  checker: Checker,
+  transition: TransitionDocument,
+  states: readonly State[],
+  positions: Positions,
+): Transition {
   const end = (key: "from" | "to") => checker.lookup(positions, transition, key, "E_AGENT_STATE", "state");
   const from = end("from") ?? 0;
   const to = transition.to === undefined ? undefined : end("to");
   const resumable = to !== undefined && states[to].initial !== undefined;
   if (transition.history !== undefined && !resumable && (to !== undefined || transition.to === undefined)) {
     const message = "history needs a composite state as the target.";
-    checker.report("E_AGENT_TRANSITION", checker.pathOf(transition, "history"), message, "Go to the parent state, or remove history.");
+    checker.report(
+      "E_AGENT_TRANSITION",
+      checker.pathOf(transition, "history"),
+      message,
+      "Go to the parent state, or remove history.",
+    );
   }
   return {
     path: checker.pathOf(transition),
@@ -116,10 +145,15 @@ function checkTransition(checker: Checker, transition: TransitionDocument, state
   };
 }
 
-export function checkStatechart(checker: Checker, type: AgentTypeDocument): Pick<AgentType, "states" | "initialState" | "transitions"> {
+export function checkStatechart(
+  checker: Checker,
+  type: AgentTypeDocument,
+): Pick<AgentType, "states" | "initialState" | "transitions"> {
   const states = checkStates(checker, type);
   const positions = positionsOf(states);
-  const initialState = type.initial_state ? checker.lookup(positions, type, "initial_state", "E_AGENT_STATE", "state") : 0;
+  const initialState = type.initial_state
+    ? checker.lookup(positions, type, "initial_state", "E_AGENT_STATE", "state")
+    : 0;
   const transitions = type.transitions.map((transition) => checkTransition(checker, transition, states, positions));
   return { states, initialState: initialState ?? 0, transitions };
 }

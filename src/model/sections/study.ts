@@ -10,7 +10,12 @@ export function checkSimulation(checker: Checker, { simulation }: Conformed): Si
   const timeLimit = simulation.time_limit || Number.POSITIVE_INFINITY;
   if (warmup > timeLimit) {
     const message = `The warm-up, ${warmup}, is longer than the run, ${timeLimit}.`;
-    checker.report("E_SIMULATION", checker.pathOf(simulation, "warmup"), message, "The warm-up counts inside time_limit.");
+    checker.report(
+      "E_SIMULATION",
+      checker.pathOf(simulation, "warmup"),
+      message,
+      "The warm-up counts inside time_limit.",
+    );
   }
   const replications = simulation.deterministic ? 1 : simulation.replications;
   checker.withinLimit("replications", replications, checker.pathOf(simulation, "replications"), "Ask for fewer.");
@@ -57,7 +62,10 @@ function* widgetMeasures(checker: Checker, { dashboard }: Conformed): Iterable<M
 }
 
 export function checkMeasures(checker: Checker, document: Conformed): Measure[] {
-  const measures: Measure[] = [...checker.namedExpressions(document.measures, "E_EXPRESSION"), ...widgetMeasures(checker, document)];
+  const measures: Measure[] = [
+    ...checker.namedExpressions(document.measures, "E_EXPRESSION"),
+    ...widgetMeasures(checker, document),
+  ];
   for (const measure of measures) checker.origins.mark(measure, { moved: new Map([["name", measure.path]]) });
   return [...checker.named(measures, "E_MEASURE", "measure").values()];
 }

@@ -57,7 +57,12 @@ type Content = Pick<Table, "rows" | "columns" | "values"> & { readonly sheet?: S
 async function fromFile(checker: Checker, table: TableDocument, file: string, readFile?: FileReader): Promise<Content> {
   for (const key of ["keys", "columns", "values"] as const) {
     if (table[key] === undefined) continue;
-    checker.report("E_TABLE_SHAPE", checker.pathOf(table, key), `A table with a file has no ${key}.`, "Remove one of the two.");
+    checker.report(
+      "E_TABLE_SHAPE",
+      checker.pathOf(table, key),
+      `A table with a file has no ${key}.`,
+      "Remove one of the two.",
+    );
   }
   const grid = table.layout === "grid";
   if (!grid && table.column_mode !== "exact") {
@@ -79,7 +84,12 @@ function axisOf(checker: Checker, keys: readonly Cell[], mode: TableAxis["mode"]
   for (const [index, key] of keys.entries()) {
     const form = typeof key === "string" ? matchingForm(key) : key;
     if (seen.has(form)) {
-      checker.report("E_TABLE_SHAPE", checker.pathOf(keys, index), `The key ${shown(key)} is written twice.`, "Keep one.");
+      checker.report(
+        "E_TABLE_SHAPE",
+        checker.pathOf(keys, index),
+        `The key ${shown(key)} is written twice.`,
+        "Keep one.",
+      );
     }
     seen.add(form);
   }
@@ -100,7 +110,8 @@ function inline(checker: Checker, table: TableDocument): Content {
   const { keys, values } = table;
   const names = table.columns?.length ? table.columns : undefined;
   if (keys === undefined || values === undefined) throw shapeFault("A table needs keys and values, or a file.");
-  if (keys.length !== values.length) throw shapeFault(`There are ${keys.length} keys, but ${values.length} rows of values.`);
+  if (keys.length !== values.length)
+    throw shapeFault(`There are ${keys.length} keys, but ${values.length} rows of values.`);
   const wrong = values.findIndex((row) => (Array.isArray(row) ? row.length : undefined) !== names?.length);
   if (wrong >= 0) {
     const wanted = names === undefined ? "a number, as there are no columns" : `a list of ${names.length}`;
@@ -131,11 +142,19 @@ async function contentOf(checker: Checker, table: TableDocument, readFile?: File
     if (!explained) checker.reportFault(failure, checker.pathOf(table, file === undefined ? "values" : "file"));
     // It keeps its dimensions, so that its readers are still checked.
     const empty = { keys: [], mode: "exact" } as const;
-    return { rows: empty, columns: file !== undefined || table.columns?.length ? empty : undefined, values: new Float64Array() };
+    return {
+      rows: empty,
+      columns: file !== undefined || table.columns?.length ? empty : undefined,
+      values: new Float64Array(),
+    };
   }
 }
 
-export async function checkTables(checker: Checker, records: readonly TableDocument[], readFile?: FileReader): Promise<Tables> {
+export async function checkTables(
+  checker: Checker,
+  records: readonly TableDocument[],
+  readFile?: FileReader,
+): Promise<Tables> {
   const tables: Table[] = [];
   const sheets = new Map<string, { sheet?: Sheet }>();
   for (const [name, table] of checker.named(records, "E_TABLE_NAME", "table")) {

@@ -36,7 +36,8 @@ export function checkVariables(checker: Checker, { variables, parameters }: Conf
   return [...named].map(([name, variable]) => {
     const namePath = checker.pathOf(variable, "name");
     const scope = checker.origins.get(variable)?.scope;
-    if (scope === undefined) checker.checkBareName(name, namePath, "E_VARIABLE_NAME", "a variable", "E_VARIABLE_RESERVED");
+    if (scope === undefined)
+      checker.checkBareName(name, namePath, "E_VARIABLE_NAME", "a variable", "E_VARIABLE_RESERVED");
     if (name in parameters) {
       checker.report("E_DUPLICATE_VARIABLE", namePath, `${shown(name)} is also a parameter.`, "Rename one of them.");
     }
@@ -48,7 +49,12 @@ export function checkVariables(checker: Checker, { variables, parameters }: Conf
     const { tree, path: initialPath } = checker.expression(variable, "initial", "E_VARIABLE_INITIAL");
     const value = checker.attempt(initialPath, () => evaluateConstant(tree), "E_VARIABLE_INITIAL") ?? 0;
     if (typeof value !== "object" && !Number.isNaN(value)) return { name, path, initial: value };
-    checker.report("E_VARIABLE_INITIAL", initialPath, `A variable cannot start as ${shown(value)}.`, "Give a number, a boolean or text.");
+    checker.report(
+      "E_VARIABLE_INITIAL",
+      initialPath,
+      `A variable cannot start as ${shown(value)}.`,
+      "Give a number, a boolean or text.",
+    );
     return { name, path, initial: 0 };
   });
 }

@@ -27,7 +27,11 @@ export class Copier {
   }
 
   copy(value: unknown, path: string): unknown {
-    enforceLimit("submodelValues", ++this.budget.copied, "Use fewer instances, or a larger population in place of many.");
+    enforceLimit(
+      "submodelValues",
+      ++this.budget.copied,
+      "Use fewer instances, or a larger population in place of many.",
+    );
     if (typeof value === "string") return this.text(value);
     if (typeof value !== "object" || value === null) return value;
     if (fieldOf(value, "$arg") !== undefined) return this.argument(value, path);
@@ -51,7 +55,8 @@ export class Copier {
     const copy: Record<string, unknown> = Object(this.copy(type, path));
     for (const key of CODE_KEYS) if (key in copy) copy[key] = type[key];
     if (typeof type.python === "string") {
-      const renamed = (_: string, double?: string, single?: string) => JSON.stringify(this.scope.prefix + (double ?? single));
+      const renamed = (_: string, double?: string, single?: string) =>
+        JSON.stringify(this.scope.prefix + (double ?? single));
       copy.python = type.python.replace(QUOTED_NAME, renamed);
     }
     return copy;

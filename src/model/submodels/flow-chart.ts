@@ -52,7 +52,9 @@ export class FlowChart {
   }
 
   sections(): JsonObject {
-    const links = this.links.map((link) => (isObject(link.value) ? this.withEnds({ ...link, value: link.value }) : link));
+    const links = this.links.map((link) =>
+      isObject(link.value) ? this.withEnds({ ...link, value: link.value }) : link,
+    );
     for (const link of links) if (isLink(link)) this.leaving.get(link.source)?.push(link);
     const schema = portLink();
     for (const link of [...this.leaving.values()].flat()) this.checker.conformAt(schema, link, "E_SUBMODEL");
@@ -67,7 +69,10 @@ export class FlowChart {
 
   private list(items: readonly Written[]): unknown[] {
     const moved = new Map(items.map(({ path }, index) => [index, path]));
-    return this.checker.origins.mark(items.map(({ value }) => value), { moved });
+    return this.checker.origins.mark(
+      items.map(({ value }) => value),
+      { moved },
+    );
   }
 
   private edited(record: JsonObject, changes: JsonObject, { path, scope }: Written): JsonObject {
@@ -106,7 +111,10 @@ export class FlowChart {
       chosen === undefined
         ? `${shown(name)} has ${ports.size} ${kind} ports, so this link cannot tell which to use.`
         : `${shown(name)} has no ${kind} port ${shown(chosen)}.`;
-    const hint = ports.size === 0 ? `Add a SUB_${kind.toUpperCase()} block.` : `Set ${side}_port. ${suggest(String(chosen), ports.keys())}`;
+    const hint =
+      ports.size === 0
+        ? `Add a SUB_${kind.toUpperCase()} block.`
+        : `Set ${side}_port. ${suggest(String(chosen), ports.keys())}`;
     this.checker.report("E_SUBMODEL_PORT", pointer(path, chosen === undefined ? side : `${side}_port`), message, hint);
     return null;
   }

@@ -43,7 +43,8 @@ export class Templates {
     this.checker = checker;
     this.all = TEMPLATE_SECTIONS.flatMap((section) => {
       const records = document[section];
-      const entries = section === "spaces" ? Object.entries(isObject(records) ? records : {}) : listOf(records).entries();
+      const entries =
+        section === "spaces" ? Object.entries(isObject(records) ? records : {}) : listOf(records).entries();
       return [...entries].map(([key, record]) => {
         const name = typeof key === "string" ? key : String(fieldOf(record, "name"));
         return { section, name, record, path: pointer(`/${section}`, key), clones: new Map() };
@@ -106,7 +107,9 @@ export class Templates {
         ...clones.map(({ template, name }) => ({ name, record: template.clones.get(name), path: template.path })),
       ];
       const isList = section !== "spaces";
-      const value = isList ? records.map(({ record }) => record) : Object.fromEntries(records.map(({ name, record }) => [name, record]));
+      const value = isList
+        ? records.map(({ record }) => record)
+        : Object.fromEntries(records.map(({ name, record }) => [name, record]));
       const moved = new Map(records.map(({ name, path }, index) => [isList ? index : name, path]));
       return [section, this.checker.origins.mark(value, { moved })];
     });
@@ -148,16 +151,24 @@ export class Templates {
     }
   }
 
-  private overridden(section: TemplateSection, copy: JsonObject, overrides: JsonObject, scope: Scope, copier: Copier): JsonObject {
+  private overridden(
+    section: TemplateSection,
+    copy: JsonObject,
+    overrides: JsonObject,
+    scope: Scope,
+    copier: Copier,
+  ): JsonObject {
     const { checker } = this;
     // A model of this one record lets the paths and the guard on code be those of any override.
     let alone: JsonObject = { [section]: section === "spaces" ? { 0: copy } : [copy] };
     for (const [field, written] of Object.entries(overrides)) {
       const path = checker.pathOf(overrides, field);
-      const value = typeof written === "string" ? evaluateOnce(checker, written, path, scope) : copier.copy(written, path);
+      const value =
+        typeof written === "string" ? evaluateOnce(checker, written, path, scope) : copier.copy(written, path);
       try {
         const keys = resolvePath(alone, `${section}.0.${field}`);
-        if (value !== undefined) alone = withValue(alone, keys, value, checker.origins, copier.sourceOf(written) ?? path);
+        if (value !== undefined)
+          alone = withValue(alone, keys, value, checker.origins, copier.sourceOf(written) ?? path);
       } catch (failure) {
         if (!(failure instanceof Fault)) throw failure;
         checker.report(failure.code, path, `Cannot set ${shown(field)}. ${failure.message}`, failure.hint);
