@@ -1,22 +1,10 @@
-/** A Pratt parser for expressions, with Python's precedence (Pratt 1973, "Top down operator precedence"). */
-import { LIMITS, type Limit, limitMessage } from "../problems/limits.ts";
+/** Parses an expression of a model. */
+import { LIMITS } from "../problems/limits.ts";
 import { childrenOf } from "./children.ts";
+import { Grammar, POWER, pastLimit } from "./grammar.ts";
 import { SyntaxFault } from "./syntax-fault.ts";
-import { type Token, tokenize } from "./tokens.ts";
-import type { ArithmeticOperator, ComparisonOperator, Span, Syntax } from "./tree.ts";
-
-const POWER = { conditional: 1, or: 2, and: 3, not: 4, comparison: 5, sum: 6, product: 7, sign: 8, exponent: 9 };
-
-const ARITHMETIC: readonly (readonly [ArithmeticOperator, number])[] = [
-  ["+", POWER.sum],
-  ["-", POWER.sum],
-  ["*", POWER.product],
-  ["/", POWER.product],
-  ["//", POWER.product],
-  ["%", POWER.product],
-  ["**", POWER.exponent],
-];
-const COMPARISONS: readonly ComparisonOperator[] = ["==", "!=", "<", "<=", ">", ">=", "in"];
+import { tokenize } from "./tokens.ts";
+import type { Operation, Syntax } from "./tree.ts";
 
 /** What to write instead of a symbol from another language, or from the part of Python that expressions lack. */
 const INSTEAD = new Map(
@@ -36,19 +24,7 @@ const INSTEAD = new Map(
   }),
 );
 
-function pastLimit(limit: Limit, offset: number): SyntaxFault {
-  return new SyntaxFault(offset, limitMessage(limit), "Split the expression with let, or use a table.", "E_LIMIT");
-}
-
-class Parser {
-  private readonly tokens: readonly Token[];
-  private position = 0;
-  private nesting = 0;
-
-  constructor(tokens: readonly Token[]) {
-    this.tokens = tokens;
-  }
-
+class Parser extends Grammar<Syntax> {
   whole(): Syntax {
     if (this.next.kind === "end") throw new SyntaxFault(0, "The expression is empty.", "Write a number or a formula.");
     const { start } = this.next;
@@ -58,95 +34,15 @@ class Parser {
     return tree;
   }
 
-  private get next(): Token {
-    return this.tokens[this.position];
+  protected operation(operation: Operation<Syntax>): Syntax {
+    return operation;
   }
 
-  private sees(symbol: string, ahead = 0): boolean {
-    return this.tokens[this.position + ahead].text === symbol;
+  protected instead(symbol: string): string | undefined {
+    return INSTEAD.get(symbol);
   }
 
-  private accept(symbol: string): boolean {
-    if (!this.sees(symbol)) return false;
-    this.position++;
-    return true;
-  }
-
-  private expect(symbol: string): void {
-    if (!this.accept(symbol)) throw this.unexpected(`"${symbol}"`);
-  }
-
-  private name(): string {
-    if (this.next.kind !== "name") throw this.unexpected("a name");
-    return this.tokens[this.position++].text;
-  }
-
-  private unexpected(wanted: string): SyntaxFault {
-    const { kind, text, start } = this.next;
-    const found = kind === "end" ? "the expression ends" : `found ${kind === "string" ? text : `"${text}"`}`;
-    return new SyntaxFault(start, `Expected ${wanted}, but ${found}.`, INSTEAD.get(text) ?? `Write ${wanted} here.`);
-  }
-
-  private since(start: number): Span {
-    return { start, end: this.tokens[this.position - 1].end };
-  }
-
-  /** An expression whose operators all bind at least as tightly as `least`. */
-  private expression(least = POWER.conditional): Syntax {
-    const { start } = this.next;
-    if (++this.nesting > LIMITS.expressionDepth.most) throw pastLimit("expressionDepth", start);
-    let tree = this.prefix(least);
-    for (let longer = this.infix(tree, start, least); longer; longer = this.infix(tree, start, least)) tree = longer;
-    this.nesting--;
-    return tree;
-  }
-
-  private prefix(least: number): Syntax {
-    const { start, text: operator } = this.next;
-    if (operator !== "+" && operator !== "-" && (operator !== "not" || least > POWER.not)) return this.postfix();
-    this.position++;
-    const operand = this.expression(operator === "not" ? POWER.not : POWER.sign);
-    return { kind: "unary", operator, operand, ...this.since(start) };
-  }
-
-  private infix(left: Syntax, start: number, least: number): Syntax | undefined {
-    for (const [operator, power] of ARITHMETIC) {
-      if (power < least || !this.accept(operator)) continue;
-      // `**` groups from the right, and its exponent may have a sign.
-      const right = this.expression(operator === "**" ? POWER.sign : power + 1);
-      return { kind: "arithmetic", operator, left, right, ...this.since(start) };
-    }
-    for (const operator of ["and", "or"] as const) {
-      if (POWER[operator] < least || !this.accept(operator)) continue;
-      const right = this.expression(POWER[operator] + 1);
-      return { kind: "logical", operator, left, right, ...this.since(start) };
-    }
-    if (least <= POWER.conditional && this.accept("if")) {
-      const test = this.expression(POWER.or);
-      this.expect("else");
-      const whenFalse = this.expression();
-      return { kind: "conditional", test, whenTrue: left, whenFalse, ...this.since(start) };
-    }
-    return least <= POWER.comparison ? this.comparison(left, start) : undefined;
-  }
-
-  private comparison(first: Syntax, start: number): Syntax | undefined {
-    const operands = [first];
-    const operators: ComparisonOperator[] = [];
-    for (let operator = this.comparisonOperator(); operator; operator = this.comparisonOperator()) {
-      operators.push(operator);
-      operands.push(this.expression(POWER.sum));
-    }
-    return operators.length === 0 ? undefined : { kind: "comparison", operands, operators, ...this.since(start) };
-  }
-
-  private comparisonOperator(): ComparisonOperator | undefined {
-    if (!this.sees("not") || !this.sees("in", 1)) return COMPARISONS.find((operator) => this.accept(operator));
-    this.position += 2;
-    return "not in";
-  }
-
-  private postfix(): Syntax {
+  protected postfix(): Syntax {
     const { start } = this.next;
     let tree = this.atom();
     while (this.accept(".")) {

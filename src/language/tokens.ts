@@ -2,7 +2,7 @@
 import { SyntaxFault } from "./syntax-fault.ts";
 import type { Span } from "./tree.ts";
 
-/** `text` is as written. A `symbol` is an operator, a bracket or a keyword. */
+/** `text` is as written. A `symbol` is an operator, a bracket or a keyword. Python's lines and blocks have an `end`. */
 export type Token = Span &
   Readonly<
     { text: string } & (
@@ -60,7 +60,7 @@ export function isIdentifier(text: string): boolean {
   return text !== "" && nameAt(text, 0) === text && !KEYWORDS.has(text);
 }
 
-function readEscape(text: string, start: number): { value: string; length: number } {
+export function readEscape(text: string, start: number): { value: string; length: number } {
   ESCAPE.lastIndex = start;
   const match = ESCAPE.exec(text);
   if (match === null) return { value: "", length: 1 };

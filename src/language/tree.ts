@@ -9,7 +9,50 @@ export interface Span {
 export type ArithmeticOperator = "+" | "-" | "*" | "/" | "//" | "%" | "**";
 export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in";
 
-export type Syntax = Span &
+export interface Unary<Node> extends Span {
+  readonly kind: "unary";
+  readonly operator: "+" | "-" | "not";
+  readonly operand: Node;
+}
+
+export interface Binary<Kind, Operator, Node> extends Span {
+  readonly kind: Kind;
+  readonly operator: Operator;
+  readonly left: Node;
+  readonly right: Node;
+}
+
+/** `a < b <= c` has three operands and two operators. `Extra` is any operator that a language adds. */
+export interface Comparison<Node, Extra = never> extends Span {
+  readonly kind: "comparison";
+  readonly operands: readonly Node[];
+  readonly operators: readonly (ComparisonOperator | Extra)[];
+}
+
+export interface Conditional<Node> extends Span {
+  readonly kind: "conditional";
+  readonly test: Node;
+  readonly whenTrue: Node;
+  readonly whenFalse: Node;
+}
+
+/** The nodes that expressions and Python share. A tree has to list them, since an alias cannot be its own argument. */
+export type Operation<Node, Extra = never> =
+  | Unary<Node>
+  | Binary<"arithmetic", ArithmeticOperator, Node>
+  | Binary<"logical", "and" | "or", Node>
+  | Comparison<Node, Extra>
+  | Conditional<Node>;
+
+export type Syntax =
+  | Unary<Syntax>
+  | Binary<"arithmetic", ArithmeticOperator, Syntax>
+  | Binary<"logical", "and" | "or", Syntax>
+  | Comparison<Syntax>
+  | Conditional<Syntax>
+  | Operand;
+
+type Operand = Span &
   Readonly<
     | { kind: "number"; value: number; integer: boolean }
     | { kind: "string"; value: string }
@@ -18,12 +61,6 @@ export type Syntax = Span &
     | { kind: "name"; name: string }
     | { kind: "member"; object: Syntax; name: string }
     | { kind: "call"; name: string; arguments: readonly Syntax[] }
-    | { kind: "unary"; operator: "+" | "-" | "not"; operand: Syntax }
-    | { kind: "arithmetic"; operator: ArithmeticOperator; left: Syntax; right: Syntax }
-    | { kind: "logical"; operator: "and" | "or"; left: Syntax; right: Syntax }
-    /** `a < b <= c` has three operands and two operators. */
-    | { kind: "comparison"; operands: readonly Syntax[]; operators: readonly ComparisonOperator[] }
-    | { kind: "conditional"; test: Syntax; whenTrue: Syntax; whenFalse: Syntax }
     /** A tuple or a list. */
     | { kind: "sequence"; items: readonly Syntax[] }
     /** `value for item in source if filter`: in brackets, or as a call's last argument. */

@@ -1,0 +1,177 @@
+/** Parses a type's `python`: statements by recursive descent, over the shared grammar of expressions. */
+import { LIMITS } from "../../problems/limits.ts";
+import { POWER, pastLimit } from "../grammar.ts";
+import { SyntaxFault } from "../syntax-fault.ts";
+import { CODE_END, DEDENT, INDENT, LINE_END, layOut } from "./layout.ts";
+import { OperandParser } from "./operands.ts";
+import { targetOf } from "./targets.ts";
+import type { BinaryOperator, Expression, Statement, StatementOf } from "./tree.ts";
+
+const UPDATES: readonly BinaryOperator[] = ["+", "-", "*", "/", "//", "%", "**", "|", "^", "&", "<<", ">>"];
+
+const NO_STATE = "Keep what must last in an attribute, or return the value.";
+const NO_EXCEPTIONS = "Test with if. To stop the run, use assert.";
+
+/** Keywords that the subset lacks, and what to do instead. */
+const REFUSED = new Map(
+  Object.entries({
+    import: "math is there without an import; draws come from api.",
+    from: "math is there without an import; draws come from api.",
+    global: NO_STATE,
+    nonlocal: NO_STATE,
+    class: "Use a dict, or another agent type.",
+    yield: "Build a list and return it.",
+    with: "There is nothing to open.",
+    try: NO_EXCEPTIONS,
+    raise: NO_EXCEPTIONS,
+    async: "Write a plain def.",
+    await: "Call the function directly.",
+    "@": "There are no decorators: write a plain def.",
+  }),
+);
+
+class StatementParser extends OperandParser {
+  /** Whether `break` has a loop to leave. */
+  private inLoop = false;
+
+  module(): StatementOf<"def">[] {
+    const definitions: StatementOf<"def">[] = [];
+    while (!this.sees(CODE_END)) {
+      if (REFUSED.has(this.next.text) || this.sees(INDENT)) throw this.unexpected("def");
+      if (!this.sees("def")) {
+        const hint = "Put constants in the type's parameters, and read them from api.params.";
+        throw new SyntaxFault(this.next.start, "Only def statements may stand at the top level.", hint);
+      }
+      definitions.push(this.definition());
+    }
+    return definitions;
+  }
+
+  protected override unexpected(wanted: string): SyntaxFault {
+    const { text, start } = this.next;
+    const hint = REFUSED.get(text);
+    return hint ? new SyntaxFault(start, `"${text}" is not allowed.`, hint) : super.unexpected(wanted);
+  }
+
+  private nested<Result>(inLoop: boolean, read: () => Result): Result {
+    const outer = this.inLoop;
+    if (++this.nesting > LIMITS.expressionDepth.most) throw pastLimit("expressionDepth", this.next.start);
+    this.inLoop = inLoop;
+    const result = read();
+    this.inLoop = outer;
+    this.nesting--;
+    return result;
+  }
+
+  private block(inLoop = this.inLoop): Statement[] {
+    this.expect(":");
+    return this.nested(inLoop, () => {
+      if (!this.accept(LINE_END)) return this.line();
+      if (!this.accept(INDENT)) throw this.unexpected("an indented block");
+      const lines: Statement[][] = [];
+      while (!this.accept(DEDENT)) lines.push(this.statements());
+      return lines.flat();
+    });
+  }
+
+  private otherwise(): Statement[] {
+    return this.accept("else") ? this.block() : [];
+  }
+
+  private statements(): Statement[] {
+    const { start } = this.next;
+    if (this.sees("def")) return [this.definition()];
+    if (this.accept("if")) return [this.branch(start)];
+    if (this.accept("while")) {
+      const test = this.expression();
+      return [{ kind: "while", test, body: this.block(true), otherwise: this.otherwise(), ...this.since(start) }];
+    }
+    if (!this.accept("for")) return this.line();
+    const target = targetOf(this.expressions(POWER.comparison + 1));
+    this.expect("in");
+    const source = this.expressions();
+    return [{ kind: "for", target, source, body: this.block(true), otherwise: this.otherwise(), ...this.since(start) }];
+  }
+
+  private branch(start: number): Statement {
+    const test = this.expression();
+    const body = this.block();
+    const following = this.next.start;
+    const otherwise = this.accept("elif") ? [this.nested(this.inLoop, () => this.branch(following))] : this.otherwise();
+    return { kind: "if", test, body, otherwise, ...this.since(start) };
+  }
+
+  private definition(): StatementOf<"def"> {
+    const { start } = this.next;
+    this.expect("def");
+    const target = this.variable();
+    this.expect("(");
+    const parameters = this.parameters(")");
+    if (this.accept("->")) this.expression();
+    const body = this.block(false);
+    const span = this.since(start);
+    return { kind: "def", target, definition: { name: target.name, parameters, body, ...span }, ...span };
+  }
+
+  private line(): Statement[] {
+    const statements: Statement[] = [];
+    do {
+      if (!this.accept("pass")) statements.push(this.simple());
+    } while (this.accept(";") && !this.sees(LINE_END));
+    if (!this.accept(LINE_END)) throw this.unexpected("the end of the line");
+    return statements;
+  }
+
+  private simple(): Statement {
+    const { start, end, text } = this.next;
+    if (text === "break" || text === "continue") {
+      if (!this.inLoop) throw new SyntaxFault(start, `"${text}" is outside a loop.`, "To end the call, use return.");
+      this.position++;
+      return { kind: text, start, end };
+    }
+    if (this.accept("return")) {
+      const value = this.sees(LINE_END) || this.sees(";") ? this.none() : this.expressions();
+      return { kind: "return", value, ...this.since(start) };
+    }
+    if (this.accept("assert")) {
+      const test = this.expression();
+      return {
+        kind: "assert",
+        test,
+        message: this.accept(",") ? this.expression() : this.none(),
+        ...this.since(start),
+      };
+    }
+    if (!this.accept("del")) return this.assignment(this.expressions(), start);
+    const target = this.expressions();
+    if (target.kind === "index" || target.kind === "slice") return { kind: "delete", target, ...this.since(start) };
+    throw new SyntaxFault(target.start, "Only one item or slice can be deleted.", "Write del items[key].");
+  }
+
+  private assignment(first: Expression, start: number): Statement {
+    const operator = UPDATES.find((symbol) => this.accept(`${symbol}=`));
+    if (operator) {
+      const target = targetOf(first);
+      if (target.kind === "unpack" || target.kind === "slice") {
+        throw new SyntaxFault(start, `${operator}= needs one name or item on its left.`, "Write it out with =.");
+      }
+      return { kind: "update", target, operator, value: this.expressions(), ...this.since(start) };
+    }
+    if (first.kind === "name" && this.accept(":")) {
+      this.expression();
+      if (!this.sees("=")) throw this.unexpected('"="');
+    }
+    const sides = [first];
+    while (this.accept("=")) sides.push(this.expressions());
+    const value = sides[sides.length - 1];
+    return sides.length === 1
+      ? { kind: "expression", value, ...this.since(start) }
+      : { kind: "assign", targets: sides.slice(0, -1).map(targetOf), value, ...this.since(start) };
+  }
+}
+
+/** The top-level definitions. Throws a `SyntaxFault` at the first mistake. */
+export function parsePython(text: string): StatementOf<"def">[] {
+  if (text.length > LIMITS.pythonLength.most) throw pastLimit("pythonLength", 0);
+  return new StatementParser(text, layOut(text)).module();
+}
