@@ -1,0 +1,50 @@
+import type { Kept } from "../hybrid/kept.ts";
+import { type Entities, NONE } from "./entities.ts";
+
+/** Entities in the order in which they joined, linked through their own columns. */
+export class Chain implements Kept {
+  first = NONE;
+  last = NONE;
+  size = 0;
+  private readonly entities: Entities;
+
+  constructor(entities: Entities) {
+    this.entities = entities;
+  }
+
+  push(entity: number): void {
+    const { next, previous } = this.entities;
+    next[entity] = NONE;
+    previous[entity] = this.last;
+    if (this.last === NONE) this.first = entity;
+    else next[this.last] = entity;
+    this.last = entity;
+    this.size++;
+  }
+
+  remove(entity: number): void {
+    const { next, previous } = this.entities;
+    const before = previous[entity];
+    const after = next[entity];
+    if (before === NONE) this.first = after;
+    else next[before] = after;
+    if (after === NONE) this.last = before;
+    else previous[after] = before;
+    this.size--;
+  }
+
+  shift(): number {
+    const entity = this.first;
+    this.remove(entity);
+    return entity;
+  }
+
+  *[Symbol.iterator](): Generator<number> {
+    for (let entity = this.first; entity !== NONE; entity = this.entities.next[entity]) yield entity;
+  }
+
+  state() {
+    const { first, last, size } = this;
+    return { first, last, size };
+  }
+}

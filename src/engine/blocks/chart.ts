@@ -1,0 +1,193 @@
+import type { Clock } from "../clock/clock.ts";
+import type { Kept } from "../hybrid/kept.ts";
+import { later } from "../hybrid/later.ts";
+import { type Block, blockFault, type Way } from "./block.ts";
+import { Census } from "./census.ts";
+import { Entities, NONE } from "./entities.ts";
+import { Holdings } from "./holdings.ts";
+import { Line } from "./line.ts";
+import type { UserStatistic } from "./record.ts";
+import type { Resource } from "./resource.ts";
+
+/** Entities that wait for a change elsewhere in the model. */
+export interface Waiters {
+  /** Whether `review` has anything to do. Changes nothing. */
+  stirred(): boolean;
+  /** Lets at most one entity go on, and says whether it did. */
+  review(): boolean;
+}
+
+/** Steps allowed in one instant: this many, and this many more for each entity. */
+const STEPS = 10_000_000;
+const STEPS_AN_ENTITY = 100;
+
+/**
+ * The flow chart at run time. An entity goes as far as it can before the next one moves, and events of one instant run
+ * in the order in which they were scheduled. Deadlines come after all of those, so that they lose every tie.
+ */
+export class Chart implements Kept {
+  readonly clock: Clock;
+  readonly entities: Entities;
+  readonly holdings: Holdings;
+  readonly census: Census;
+  readonly blocks: Block[] = [];
+  readonly resources: Resource[] = [];
+  readonly statistics: UserStatistic[] = [];
+  readonly waiters: Waiters[] = [];
+  readonly calendar = new Line();
+  readonly deadlines = new Line();
+  /** The block at work, for an error to name. */
+  active = NONE;
+  private tickets = 0;
+  private steps = 0;
+  private stepsAt = 0;
+
+  constructor(clock: Clock, types: readonly string[], attributes: number) {
+    this.clock = clock;
+    this.entities = new Entities(attributes);
+    this.holdings = new Holdings(this.entities);
+    this.census = new Census(clock, this.entities, this.holdings, types);
+  }
+
+  /** A number above all earlier ones. */
+  ticket(): number {
+    return this.tickets++;
+  }
+
+  /** The entity's block resumes it after `duration`. */
+  schedule(entity: number, duration: number): void {
+    this.scheduleAt(entity, later(this.clock.now, duration));
+  }
+
+  scheduleAt(entity: number, time: number): void {
+    this.calendar.push(entity, time, 0, this.tickets++);
+  }
+
+  /** `block` resumes the entity later in this instant. */
+  pass(entity: number, block: Block): void {
+    this.entities.block[entity] = block.index;
+    this.scheduleAt(entity, this.clock.now);
+  }
+
+  setDeadline(entity: number, duration: number): void {
+    this.deadlines.push(entity, later(this.clock.now, duration), 0, this.tickets++);
+  }
+
+  dropDeadline(entity: number): void {
+    if (this.deadlines.has(entity)) this.deadlines.remove(entity);
+  }
+
+  /** The entity has a place of its own, so the station that it was blocking is free. */
+  takeOver(entity: number): void {
+    const owed = this.entities.owes[entity];
+    if (owed === NONE) return;
+    this.entities.owes[entity] = NONE;
+    this.blocks[owed].letGo(entity);
+  }
+
+  /** Takes the entity along `first`, and on until it has to wait. */
+  move(entity: number, first: Way): void {
+    const { entities } = this;
+    for (let link = first; link !== undefined; ) {
+      const block = link.target;
+      link.count++;
+      if (entities.owes[entity] !== NONE && block.takesOver) this.takeOver(entity);
+      this.active = entities.block[entity] = block.index;
+      this.step();
+      link = block.enter(entity);
+    }
+  }
+
+  /** Counts towards the cap on one instant. */
+  step(): void {
+    if (++this.steps > STEPS) this.checkSteps();
+  }
+
+  /** What has just happened cannot repeat for ever, so the steps so far are no sign of a loop. */
+  forgiveSteps(): void {
+    this.steps = 0;
+  }
+
+  nextTime(): number {
+    const { waiters } = this;
+    for (let k = 0; k < waiters.length; k++) if (waiters[k].stirred()) return this.clock.now;
+    const event = this.calendar.firstKey;
+    const deadline = this.deadlines.firstKey;
+    return Math.min(event, deadline);
+  }
+
+  /** Runs what is due now but for deadlines, and says whether there was anything. */
+  runEvents(): boolean {
+    const { calendar, blocks, entities } = this;
+    const { now } = this.clock;
+    let ran = this.waiters.length > 0 && this.review();
+    while (calendar.firstKey <= now) {
+      const entity = calendar.first;
+      calendar.remove(entity);
+      this.active = entities.block[entity];
+      this.move(entity, blocks[this.active].resume(entity));
+      if (this.waiters.length > 0) this.review();
+      ran = true;
+    }
+    this.active = NONE;
+    return ran;
+  }
+
+  /** Runs one deadline, if one is due. What it sets off may still serve the next. */
+  runDeadline(): void {
+    const { deadlines } = this;
+    if (deadlines.firstKey > this.clock.now) return;
+    const entity = deadlines.first;
+    deadlines.remove(entity);
+    this.active = this.entities.block[entity];
+    this.move(entity, this.blocks[this.active].expire(entity));
+    this.active = NONE;
+  }
+
+  restartStatistics(): void {
+    for (const part of [this.census, ...this.blocks, ...this.resources, ...this.statistics])
+      part.restartStatistics(this.clock.now);
+  }
+
+  state() {
+    const { entities, holdings, census, blocks, resources, statistics, calendar, deadlines } = this;
+    const { active, tickets, steps, stepsAt } = this;
+    return {
+      entities,
+      holdings,
+      census,
+      blocks,
+      resources,
+      statistics,
+      calendar,
+      deadlines,
+      active,
+      tickets,
+      steps,
+      stepsAt,
+    };
+  }
+
+  private review(): boolean {
+    const { waiters } = this;
+    let moved = false;
+    for (let k = 0; k < waiters.length; k++)
+      if (waiters[k].stirred() && waiters[k].review()) {
+        moved = true;
+        k = -1;
+      }
+    return moved;
+  }
+
+  /** The clock is consulted only once in so many steps: twice at one time is a loop. */
+  private checkSteps(): void {
+    if (this.stepsAt !== this.clock.now) {
+      this.stepsAt = this.clock.now;
+      this.steps = 0;
+    } else if (this.steps > STEPS + STEPS_AN_ENTITY * this.entities.used)
+      throw blockFault(
+        "Entities go round and round while no time passes.",
+        "Put a delay in the loop, or give the CREATE a gap above 0.",
+      );
+  }
+}

@@ -1,0 +1,89 @@
+import { Block, type Formula, type Way } from "./block.ts";
+import type { Chart } from "./chart.ts";
+
+export interface CreateSettings {
+  readonly type: number;
+  /** Draws the time to the next arrival, or lists the times of all, ascending. */
+  readonly gaps: (() => number) | readonly number[];
+  readonly startTime?: number;
+  readonly perArrival?: number;
+  readonly maxArrivals?: number;
+  /** Gives a new entity its agent. */
+  readonly bear?: Formula<void>;
+}
+
+/** A slot that is not yet an entity: it stands in the calendar for the next arrival, and becomes its first entity. */
+const UNBORN = 1;
+const BORN = 0;
+
+export class Create extends Block {
+  private readonly type: number;
+  private readonly gaps: CreateSettings["gaps"];
+  private readonly startTime: number;
+  private readonly perArrival: number;
+  private readonly maxArrivals: number;
+  private readonly bear: Formula<void> | undefined;
+  private arrivals = 0;
+
+  constructor(chart: Chart, name: string, settings: CreateSettings) {
+    super(chart, name);
+    const { gaps, startTime = 0, maxArrivals = Infinity } = settings;
+    this.type = settings.type;
+    this.gaps = typeof gaps === "function" ? gaps : gaps.filter((time) => time >= startTime);
+    this.startTime = startTime;
+    this.perArrival = settings.perArrival ?? 1;
+    this.maxArrivals = typeof this.gaps === "function" ? maxArrivals : Math.min(maxArrivals, this.gaps.length);
+    this.bear = settings.bear;
+  }
+
+  override start(): void {
+    if (this.maxArrivals === 0) return;
+    this.chart.scheduleAt(this.reserve(UNBORN), typeof this.gaps === "function" ? this.startTime : this.gaps[0]);
+  }
+
+  /** No link leads here. */
+  enter(): Way {
+    return this.exits[0];
+  }
+
+  override resume(entity: number): Way {
+    const { chart, gaps } = this;
+    chart.census.create(entity, this.type);
+    if (chart.entities.phase[entity] === UNBORN) {
+      chart.entities.phase[entity] = BORN;
+      for (let k = 1; k < this.perArrival; k++) chart.pass(this.reserve(BORN), this);
+      if (this.maxArrivals < Infinity) chart.forgiveSteps();
+      if (++this.arrivals < this.maxArrivals) {
+        if (typeof gaps === "function") chart.schedule(this.reserve(UNBORN), gaps());
+        else chart.scheduleAt(this.reserve(UNBORN), gaps[this.arrivals]);
+      }
+    }
+    this.bear?.(entity);
+    return this.exits[0];
+  }
+
+  override state() {
+    return { ...super.state(), arrivals: this.arrivals };
+  }
+
+  private reserve(phase: number): number {
+    const { entities } = this.chart;
+    const slot = entities.allocate();
+    entities.block[slot] = this.index;
+    entities.phase[slot] = phase;
+    return slot;
+  }
+}
+
+/** Where an agent's `enter` puts its entity, which moves on once the agents have settled. */
+export class Entrance extends Block {
+  admit(type: number): number {
+    const entity = this.chart.census.create(this.chart.entities.allocate(), type);
+    this.chart.pass(entity, this);
+    return entity;
+  }
+
+  enter(): Way {
+    return this.exits[0];
+  }
+}

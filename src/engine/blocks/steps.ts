@@ -1,0 +1,85 @@
+/** The blocks that do one thing to an entity and keep no state. */
+import { Block, type Formula, type Way } from "./block.ts";
+import type { Chart } from "./chart.ts";
+import { NONE } from "./entities.ts";
+
+/** DELAY, a link's delay, and SIGNAL, which acts when the time is up. */
+export class Delay extends Block {
+  private readonly duration: Formula;
+  private readonly afterwards: (() => void) | undefined;
+
+  constructor(chart: Chart, name: string, duration: Formula, afterwards?: () => void) {
+    super(chart, name);
+    this.duration = duration;
+    this.afterwards = afterwards;
+  }
+
+  enter(entity: number): Way {
+    return this.wait(entity, this.duration(entity));
+  }
+
+  override resume(): Way {
+    this.afterwards?.();
+    return this.exits[0];
+  }
+}
+
+/** ASSIGN, RECORD and SEND: no time passes. */
+export class Act extends Block {
+  private readonly actions: readonly Formula<void>[];
+
+  constructor(chart: Chart, name: string, actions: readonly Formula<void>[], takesOver = false) {
+    super(chart, name, takesOver);
+    this.actions = actions;
+  }
+
+  enter(entity: number): Way {
+    const { actions } = this;
+    for (let k = 0; k < actions.length; k++) actions[k](entity);
+    return this.exits[0];
+  }
+}
+
+export class Dispose extends Block {
+  private readonly duration: Formula;
+  private readonly removeAgent: Formula<void> | undefined;
+
+  constructor(chart: Chart, name: string, duration: Formula, removeAgent?: Formula<void>) {
+    super(chart, name);
+    this.duration = duration;
+    this.removeAgent = removeAgent;
+  }
+
+  enter(entity: number): Way {
+    return this.wait(entity, this.duration(entity));
+  }
+
+  override resume(entity: number): Way {
+    if (this.removeAgent !== undefined) this.removeAgents(entity);
+    this.chart.census.complete(entity);
+    return undefined;
+  }
+
+  /** The entity's own, and those of a batch's members. */
+  private removeAgents(entity: number): void {
+    const { entities } = this.chart;
+    this.removeAgent?.(entity);
+    for (let member = entities.members[entity]; member !== NONE; member = entities.next[member])
+      this.removeAgents(member);
+  }
+}
+
+export class Duplicate extends Block {
+  private readonly total: number;
+
+  /** `total` includes the original, which goes first. */
+  constructor(chart: Chart, name: string, total: number) {
+    super(chart, name);
+    this.total = total;
+  }
+
+  enter(entity: number): Way {
+    for (let k = 1; k < this.total; k++) this.chart.pass(this.chart.census.copy(entity), this);
+    return this.exits[0];
+  }
+}

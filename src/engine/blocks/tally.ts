@@ -1,0 +1,54 @@
+import type { Kept } from "../hybrid/kept.ts";
+
+/** The moments and extremes of a series of observations. With none, each is NaN. */
+export class Tally implements Kept {
+  count = 0;
+  private least = Infinity;
+  private greatest = -Infinity;
+  /** Sums are taken about the first observation, which keeps the variance from cancelling. */
+  private first = NaN;
+  private sum = 0;
+  private squares = 0;
+
+  add(value: number): void {
+    if (this.count++ === 0) this.first = Number.isFinite(value) ? value : 0;
+    const offset = value - this.first;
+    this.sum += offset;
+    this.squares += offset * offset;
+    if (value < this.least) this.least = value;
+    if (value > this.greatest) this.greatest = value;
+  }
+
+  get total(): number {
+    return this.count === 0 ? 0 : this.first * this.count + this.sum;
+  }
+
+  get mean(): number {
+    return this.total / this.count;
+  }
+
+  get min(): number {
+    return this.count === 0 ? NaN : this.least;
+  }
+
+  get max(): number {
+    return this.count === 0 ? NaN : this.greatest;
+  }
+
+  /** Of the sample: NaN below two observations. */
+  get deviation(): number {
+    if (this.count < 2) return NaN;
+    return Math.sqrt(Math.max(0, this.squares - (this.sum * this.sum) / this.count) / (this.count - 1));
+  }
+
+  restart(): void {
+    this.count = this.sum = this.squares = 0;
+    this.least = Infinity;
+    this.greatest = -Infinity;
+  }
+
+  state() {
+    const { count, least, greatest, first, sum, squares } = this;
+    return { count, least, greatest, first, sum, squares };
+  }
+}

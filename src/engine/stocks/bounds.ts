@@ -1,0 +1,77 @@
+/** Scales flows down until no level passes a bound. Flows that one level limits keep their proportions. */
+import { Fault } from "../../problems/fault.ts";
+import type { Flow } from "./flow.ts";
+import type { Level } from "./level.ts";
+
+const SETTLED = 1e-14;
+/** A ring of empty levels with a small leak settles slowly. */
+const MOST_PASSES = 1_000_000;
+
+type Side = "in" | "out";
+
+const weightOf = (flow: Flow, side: Side) => (side === "in" ? flow.asked * flow.efficiency : flow.asked);
+
+/** The share that the level at the flow's far end allows. */
+const farShare = (flow: Flow, side: Side) => (side === "in" ? flow.from?.outShare : flow.to?.inShare) ?? 1;
+
+/** What the flows would carry if only their far ends limited them. */
+function pressure(flows: readonly Flow[], side: Side): number {
+  let sum = 0;
+  for (const flow of flows) sum += weightOf(flow, side) * farShare(flow, side);
+  return sum;
+}
+
+/** The common share at which the flows carry `budget`. What a far end holds back is left to the other flows. */
+function shareFor(flows: readonly Flow[], side: Side, budget: number): number {
+  for (let share = 0; ; ) {
+    let held = 0;
+    let free = 0;
+    for (const flow of flows)
+      if (farShare(flow, side) <= share) held += weightOf(flow, side) * farShare(flow, side);
+      else free += weightOf(flow, side);
+    const next = (budget - held) / free;
+    if (!(next > share && free > 0)) return share;
+    share = next;
+  }
+}
+
+const pressed = (level: Level) =>
+  level.empty || level.full || level.maxInflow < Infinity || level.maxOutflow < Infinity;
+
+/** Sets the level's shares from its neighbours', and returns how far they moved. */
+function balance(level: Level): number {
+  const { inflows, outflows, inShare, outShare } = level;
+  const offered = pressure(inflows, "in");
+  const demanded = pressure(outflows, "out");
+  const mayEnter = Math.min(offered, level.maxInflow);
+  const mayLeave = Math.min(demanded, level.maxOutflow);
+  const enters = level.full ? Math.min(mayEnter, mayLeave) : mayEnter;
+  const leaves = level.empty ? Math.min(mayLeave, mayEnter) : mayLeave;
+  level.spilling = mayEnter - enters;
+  level.lacking = mayLeave - leaves;
+  level.inShare = enters < offered ? shareFor(inflows, "in", enters) : 1;
+  level.outShare = leaves < demanded ? shareFor(outflows, "out", leaves) : 1;
+  return Math.max(Math.abs(level.inShare - inShare), Math.abs(level.outShare - outShare));
+}
+
+/** Sets every flow's share and every level's slope. Says whether a flow that a formula has read got another share. */
+export function applyBounds(levels: readonly Level[], flows: readonly Flow[]): boolean {
+  for (const level of levels) {
+    level.inShare = level.outShare = 1;
+    level.spilling = level.lacking = 0;
+  }
+  for (let pass = 0, moved = 1; moved > SETTLED; pass++) {
+    if (pass === MOST_PASSES)
+      throw new Fault("The flows among empty and full levels do not settle.", "Look for a ring of flows among them.");
+    moved = 0;
+    for (const level of levels) if (pressed(level)) moved = Math.max(moved, balance(level));
+  }
+  let misread = false;
+  for (const flow of flows) {
+    const share = Math.min(flow.from?.outShare ?? 1, flow.to?.inShare ?? 1);
+    if (flow.consulted && Math.abs(share - flow.share) > SETTLED) misread = true;
+    flow.share = share;
+  }
+  for (const level of levels) level.sumFlows();
+  return misread;
+}

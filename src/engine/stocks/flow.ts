@@ -1,0 +1,77 @@
+import type { Kept } from "../hybrid/kept.ts";
+import type { Level } from "./level.ts";
+
+export interface FlowSettings {
+  readonly name: string;
+  /** A missing end is outside the model. */
+  readonly from?: Level;
+  readonly to?: Level;
+  /** The rate, in the flow's own time unit. */
+  readonly formula: () => number;
+  /** Brings that into the model's time unit. */
+  readonly scale?: number;
+  readonly biflow?: boolean;
+  readonly efficiency?: number;
+}
+
+/** Rates here are per unit of the model's time, at the source. */
+export class Flow implements Kept {
+  readonly name: string;
+  readonly from: Level | undefined;
+  readonly to: Level | undefined;
+  readonly formula: () => number;
+  readonly scale: number;
+  readonly biflow: boolean;
+  readonly efficiency: number;
+  /** What the formula asks for, and the part of it that the levels allow. */
+  asked = 0;
+  share = 1;
+  /** The reading that `asked` belongs to. */
+  readAt = -1;
+  /** Whether a formula has read this flow in the present reading. */
+  consulted = false;
+  /** For RK4: the first stage's rate, and the weighted sum of how far the others are from it. */
+  firstStage = 0;
+  laterStages = 0;
+  total = 0;
+  peak = -Infinity;
+  timeLimited = 0;
+
+  constructor(settings: FlowSettings) {
+    this.name = settings.name;
+    this.from = settings.from;
+    this.to = settings.to;
+    this.formula = settings.formula;
+    this.scale = settings.scale ?? 1;
+    this.biflow = settings.biflow ?? false;
+    this.efficiency = settings.efficiency ?? 1;
+    this.from?.outflows.push(this);
+    this.to?.inflows.push(this);
+  }
+
+  get rate(): number {
+    return this.asked * this.share;
+  }
+
+  get limited(): boolean {
+    return this.share < 1 && this.asked > 0;
+  }
+
+  /** `elapsed` is above 0. */
+  accrue(elapsed: number): void {
+    const { rate } = this;
+    this.total += rate * elapsed;
+    if (rate > this.peak) this.peak = rate;
+    if (this.limited) this.timeLimited += elapsed;
+  }
+
+  restartStatistics(): void {
+    this.total = this.timeLimited = 0;
+    this.peak = -Infinity;
+  }
+
+  state() {
+    const { asked, share, total, peak, timeLimited } = this;
+    return { asked, share, total, peak, timeLimited };
+  }
+}

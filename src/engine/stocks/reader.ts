@@ -1,0 +1,157 @@
+import { Fault } from "../../problems/fault.ts";
+import type { Clock } from "../clock/clock.ts";
+import type { Kept } from "../hybrid/kept.ts";
+import { applyBounds } from "./bounds.ts";
+import type { Flow } from "./flow.ts";
+import type { Level } from "./level.ts";
+
+/** A named formula, worked out once however often one reading needs it. */
+export class Auxiliary {
+  readonly name: string;
+  readonly formula: () => number;
+  value = 0;
+  readAt = -1;
+
+  constructor(name: string, formula: () => number) {
+    this.name = name;
+    this.formula = formula;
+  }
+}
+
+/** Passes in which rates that read limited flows catch up with the limits. */
+const MOST_PASSES = 100;
+
+/** What formulas see of levels, flows and auxiliaries, and the reading of all rates. The model has no cycle of them. */
+export class Reader implements Kept {
+  readonly levels: Level[] = [];
+  readonly flows: Flow[] = [];
+  /** When the levels had their `value`. */
+  since = 0;
+  /** Whether the rates have been read yet in this run. */
+  running = false;
+  /** How many initial values are being worked out, one within another. */
+  starting = 0;
+  private readonly clock: Clock;
+  /** In a reading, formulas see trial values. */
+  private reading = false;
+  private readings = 0;
+  private depth = 0;
+
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
+
+  level(level: Level): number {
+    if (this.reading) return level.trial;
+    if (!level.started) this.start(level);
+    return level.valueAt(this.clock.now, this.clock.now - this.since);
+  }
+
+  /** After limiting, in the flow's own time unit. */
+  flow(flow: Flow): number {
+    if (this.reading) {
+      flow.consulted = true;
+      if (flow.readAt !== this.readings) this.ask(flow);
+    } else if (!this.running) this.ask(flow);
+    return flow.rate / flow.scale;
+  }
+
+  auxiliary(auxiliary: Auxiliary): number {
+    if (!this.reading && this.depth === 0) this.readings++;
+    if (auxiliary.readAt === this.readings) return auxiliary.value;
+    this.depth++;
+    auxiliary.value = auxiliary.formula();
+    auxiliary.readAt = this.readings;
+    this.depth--;
+    return auxiliary.value;
+  }
+
+  /** Works out an initial value, for which an auxiliary may have another value than otherwise. */
+  initial(formula: () => number): number {
+    this.starting++;
+    this.readings++;
+    const value = formula();
+    this.readings++;
+    this.starting--;
+    return value;
+  }
+
+  start(level: Level): void {
+    const value = this.initial(level.settings.initial);
+    if (!(Number.isFinite(value) && value >= level.min && value <= level.capacity))
+      throw new Fault(
+        `The level "${level.name}" cannot start at ${value}.`,
+        `It has to be a finite number from ${level.min} to ${level.capacity}. "min": null removes the floor.`,
+        "E_LEVEL_BOUNDS",
+      );
+    level.value = value;
+    level.started = true;
+    level.ledger.restart(value);
+  }
+
+  /** Reads every rate, with the levels at their values. */
+  readRates(): void {
+    for (const level of this.levels) level.trial = level.value;
+    this.readTrial();
+    this.running = true;
+  }
+
+  /**
+   * Follows `readRates`, and replaces each rate by its mean over the step to `end`, by the classical Runge-Kutta rule.
+   * The last stage is timed at `lastTime`, which is just before `end` if an input switches there.
+   */
+  averageRates(end: number, lastTime: number): void {
+    const { clock, flows } = this;
+    const { now } = clock;
+    const half = (end - now) / 2;
+    for (const flow of flows) {
+      flow.firstStage = flow.asked;
+      flow.laterStages = 0;
+    }
+    this.stage(half, now + half, 2);
+    this.stage(half, now + half, 2);
+    this.stage(end - now, lastTime, 1);
+    clock.now = now;
+    for (const flow of flows) flow.asked = flow.firstStage + flow.laterStages / 6;
+    applyBounds(this.levels, flows);
+  }
+
+  state() {
+    const { levels, flows, since, running, starting, reading, depth } = this;
+    return { levels, flows, since, running, starting, reading, depth };
+  }
+
+  private stage(step: number, time: number, weight: number): void {
+    this.clock.now = time;
+    for (const level of this.levels)
+      level.trial = Math.min(Math.max(level.value + level.slope * step, level.min), level.capacity);
+    this.readTrial();
+    for (const flow of this.flows) flow.laterStages += weight * (flow.asked - flow.firstStage);
+  }
+
+  private readTrial(): void {
+    const { flows } = this;
+    for (const flow of flows) {
+      flow.share = 1;
+      flow.consulted = false;
+    }
+    this.reading = true;
+    for (let pass = 0, again = true; again && pass < MOST_PASSES; pass++) {
+      this.readings++;
+      for (const flow of flows) if (flow.readAt !== this.readings) this.ask(flow);
+      again = applyBounds(this.levels, flows);
+    }
+    this.reading = false;
+  }
+
+  private ask(flow: Flow): void {
+    const rate = flow.formula() * flow.scale;
+    if (!Number.isFinite(rate))
+      throw new Fault(
+        `The rate of "${flow.name}" is ${rate}.`,
+        "If a level has run away, try a smaller simulation.sd.dt.",
+      );
+    flow.asked = rate > 0 || flow.biflow ? rate : 0;
+    flow.readAt = this.readings;
+  }
+}

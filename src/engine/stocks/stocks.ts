@@ -1,0 +1,180 @@
+import { Fault } from "../../problems/fault.ts";
+import type { Clock } from "../clock/clock.ts";
+import type { TimeGrid } from "../clock/grid-time.ts";
+import type { Kept } from "../hybrid/kept.ts";
+import { Watch } from "../hybrid/watch.ts";
+import type { Level, Mode } from "./level.ts";
+import { Reader } from "./reader.ts";
+
+/** A value that stays as it is from one reading of the rates to the next. */
+export interface Held extends Kept {
+  /** When it next changes of itself. */
+  readonly due: number;
+  beforeReading(now: number): void;
+  afterReading(now: number): void;
+}
+
+export interface Stepping {
+  readonly grid: TimeGrid;
+  readonly method: "euler" | "rk4";
+}
+
+/** `STEP` and `PULSE` switch 1e-9 early, so a step that ends at a switch is last read twice as early. */
+const BEFORE_A_SWITCH = 2e-9;
+/** A level that is short of an amount by this share of it has enough: ten times 0.1 pays for 1. */
+const NEAR_ENOUGH = 1e-12;
+const MOST_CROSSINGS = 100_000;
+
+/** Levels and flows at run time. Rates are constant between readings, so each crossing is solved for, not sought. */
+export class Stocks implements Kept {
+  readonly reader: Reader;
+  readonly held: Held[] = [];
+  /** Each gives the first time after `now` at which an input of the rates jumps. */
+  readonly switches: ((now: number) => number)[] = [];
+  /** A change in any of these has the rates read again. */
+  watch = new Watch([]);
+  /** Transfers and crossed thresholds so far. */
+  jumps = 0;
+  private readonly clock: Clock;
+  private readonly grid: TimeGrid | undefined;
+  private readonly averages: boolean;
+  /** When the rates are next read, and the earliest of that and the levels' crossings. */
+  private readingDue = 0;
+  private due = 0;
+  private crossingsAtOnce = 0;
+
+  constructor(clock: Clock, stepping?: Stepping) {
+    this.clock = clock;
+    this.reader = new Reader(clock);
+    this.grid = stepping?.grid;
+    this.averages = stepping?.method === "rk4";
+  }
+
+  start(): void {
+    for (const level of this.reader.levels) if (!level.started && !level.settings.startsLate) this.reader.start(level);
+  }
+
+  nextTime(): number {
+    return this.watch.differs() ? this.clock.now : this.due;
+  }
+
+  /** Does what is due, and says whether there was anything. */
+  runDue(): boolean {
+    const { reader } = this;
+    const { now } = this.clock;
+    if (this.nextTime() > now) return false;
+    if (!reader.running) for (const level of reader.levels) if (!level.started) reader.start(level);
+    this.advance();
+    if (this.readingDue <= now || this.watch.differs()) this.readRates();
+    this.due = this.readingDue;
+    for (const level of reader.levels) {
+      level.aim(now);
+      if (level.due < this.due) this.due = level.due;
+    }
+    return true;
+  }
+
+  /** Whether the whole amount is there to remove, or has room. */
+  allows(level: Level, mode: Mode, amount: number): boolean {
+    const value = this.reader.level(level);
+    const slack = NEAR_ENOUGH * amount;
+    return mode === "remove" ? value + slack >= level.min + amount : value - slack <= level.capacity - amount;
+  }
+
+  /** Makes an event of the moment at which the level allows `amount`. Infinity: nobody waits. */
+  expect(level: Level, mode: Mode, amount: number): void {
+    if (mode === "remove") level.enoughAt = amount < Infinity ? level.min + amount : Infinity;
+    else level.roomAt = amount < Infinity ? level.capacity - amount : -Infinity;
+    this.due = this.clock.now;
+  }
+
+  /** Moves as much of `amount` as the level's bounds allow; the rest is unmet or spilled. */
+  transfer(level: Level, mode: Mode, asked: number): void {
+    const amount = amountOf(asked);
+    const whole = this.allows(level, mode, amount);
+    this.advance();
+    const { value, ledger } = level;
+    const bounded = level.empty || level.full;
+    level.before = value;
+    level.value = mode === "remove" ? Math.max(value - amount, level.min) : Math.min(value + amount, level.capacity);
+    const moved = whole ? amount : Math.abs(level.value - value);
+    ledger[mode === "remove" ? "totalOut" : "totalIn"] += moved;
+    ledger[mode === "remove" ? "unmet" : "spilled"] += amount - moved;
+    ledger.see(level.value);
+    level.fireThresholds();
+    this.jumps++;
+    if (!this.averages || level.settings.steers || bounded || level.empty || level.full)
+      this.readingDue = this.clock.now;
+    // The level stands still at its new value until `runDue` has aimed it again.
+    level.target = level.value;
+    level.due = Infinity;
+    this.due = this.clock.now;
+  }
+
+  restartStatistics(): void {
+    this.advance();
+    for (const level of this.reader.levels) level.ledger.restart(level.value);
+    for (const flow of this.reader.flows) flow.restartStatistics();
+  }
+
+  state() {
+    const { reader, held, watch, jumps, readingDue, due, crossingsAtOnce } = this;
+    return { reader, held, watch, jumps, readingDue, due, crossingsAtOnce };
+  }
+
+  /** Brings the levels and their statistics up to now, and fires the thresholds that they have reached. */
+  private advance(): void {
+    const { reader } = this;
+    const { now } = this.clock;
+    const elapsed = now - reader.since;
+    reader.since = now;
+    if (elapsed > 0) {
+      this.crossingsAtOnce = 0;
+      for (const flow of reader.flows) flow.accrue(elapsed);
+    }
+    for (const level of reader.levels) {
+      const after = level.valueAt(now, elapsed);
+      level.ledger.accrue(level, elapsed, after);
+      level.before = level.value;
+      level.value = after;
+      if (after === level.before) continue;
+      if (elapsed === 0 && ++this.crossingsAtOnce > MOST_CROSSINGS)
+        throw new Fault(
+          `The level "${level.name}" turns back and forth while no time passes.`,
+          "Set the thresholds that switch its flows further apart.",
+        );
+      const crossed = level.fireThresholds();
+      if (crossed) this.jumps++;
+      // A mean rate holds for its whole step, unless something that it reads changes.
+      if (level.empty || level.full || (crossed && !this.averages)) this.due = this.readingDue = now;
+      else if (crossed) this.due = now;
+    }
+  }
+
+  private readRates(): void {
+    const { reader, held, grid } = this;
+    const { now } = this.clock;
+    this.watch.note();
+    for (const value of held) value.beforeReading(now);
+    reader.readRates();
+    let nextSwitch = Infinity;
+    for (const after of this.switches) nextSwitch = Math.min(nextSwitch, after(now));
+    let end = Math.min(nextSwitch, grid === undefined ? Infinity : grid.at(grid.indexAfter(now)));
+    if (this.averages) {
+      for (const value of held) end = Math.min(end, value.due);
+      const early = Math.max(BEFORE_A_SWITCH, end * Number.EPSILON);
+      reader.averageRates(end, end === nextSwitch ? Math.max(now, end - early) : end);
+    }
+    for (const value of held) {
+      value.afterReading(now);
+      end = Math.min(end, value.due);
+    }
+    this.readingDue = end;
+  }
+}
+
+/** A negative amount is none. */
+export function amountOf(asked: number): number {
+  if (!(asked < Infinity)) throw new Fault(`The amount to transfer is ${asked}.`, "It has to be a finite number.");
+  return Math.max(asked, 0);
+}
