@@ -2,10 +2,11 @@
 //
 //   node flocc.mjs CASE RUNS   prints: median_ms mean_outcome
 //
-// flocc's GridEnvironment is not exported, so the grids are arrays of agents.
+// flocc's GridEnvironment is not exported, so the grids are arrays of agents. Birds look at every other bird, which
+// at this size is quicker than flocc's KDTree.
 import flocc from "flocc";
 
-const { Agent, Environment, KDTree, utils } = flocc;
+const { Agent, Environment, utils } = flocc;
 const below = (n) => Math.floor(utils.uniform() * n);
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
@@ -42,7 +43,11 @@ function flocking(side, count, sight) {
   const short = (d) => d - side * Math.round(d / side);
   function tick(bird) {
     const { x, y, vx, vy } = bird.getData();
-    const seen = tree.agentsWithinDistance(bird, sight);
+    const seen = sky.getAgents().filter((other) => {
+      const dx = short(other.data.x - x);
+      const dy = short(other.data.y - y);
+      return dx * dx + dy * dy <= sight * sight && other !== bird;
+    });
     let [ux, uy] = [vx, vy];
     for (const other of seen) {
       const [dx, dy] = [short(other.get("x") - x), short(other.get("y") - y)];
@@ -57,8 +62,6 @@ function flocking(side, count, sight) {
     const [x, y, vx, vy] = Array.from({ length: 4 }, () => utils.uniform());
     sky.addAgent(withRule(tick, { x: x * side, y: y * side, vx: 2 * vx - 1, vy: 2 * vy - 1 }));
   }
-  const tree = new KDTree(sky.getAgents().slice(), 2);
-  sky.use(tree);
   sky.tick({ count: 100, randomizeOrder: true });
   return Math.hypot(mean(sky.stat("vx")), mean(sky.stat("vy")));
 }

@@ -31,8 +31,7 @@ export const suite: Suite = {
   title: "Beside flocc and Mesa",
   method: `
 The same rules, written for each framework (\`bench/peers\`). The peers' times are medians of three runs, set-up
-included, and their outcomes must agree with C's. flocc refreshes its k-d tree once a tick, so its birds may miss a
-neighbour that has just moved. Mesa is optional: install it, for instance with
+included, and their outcomes must agree with C's. Mesa is optional: install it, for instance with
 \`micromamba create -p ./mesa -c conda-forge mesa networkx\`, and set \`MESA_PYTHON=./mesa/bin/python\`.`,
   cases: ["schelling-large", "flocking-large", "wolf-sheep-large"].map((name) => ({
     name,
