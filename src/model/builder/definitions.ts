@@ -1,0 +1,113 @@
+/** The model file's records, narrowed to the names that one agent type declares. */
+import type * as z from "zod/mini";
+import type { ActionDocument } from "../schema/actions.ts";
+import type { agentType, population } from "../schema/agents.ts";
+import type { Formula } from "../schema/fields.ts";
+
+export type TypeRecord = z.input<ReturnType<typeof agentType>>;
+export type PopulationRecord = z.input<ReturnType<typeof population>>;
+type StateRecord = Exclude<NonNullable<TypeRecord["states"]>[number], string>;
+type TransitionRecord = NonNullable<TypeRecord["transitions"]>[number];
+
+type With<Base, Changes> = Omit<Base, keyof Changes> & Changes;
+
+export type AttributeDefinition = With<
+  NonNullable<TypeRecord["attributes"]>[number],
+  { readonly categories?: readonly string[] }
+>;
+
+/** Each attribute's values: `number`, or the union of a category's names. */
+export type ValuesOf<Attributes extends readonly AttributeDefinition[]> = {
+  [Attribute in Attributes[number] as Attribute["name"]]: Attribute extends {
+    categories: readonly (infer Name extends string)[];
+  }
+    ? Name
+    : number;
+};
+
+/** Variables and patches are declared elsewhere, so only what follows `self.` can be checked here. */
+type Writable<Target extends string, Attribute extends string> = Target extends `self.${string}`
+  ? `self.${Attribute | "heading"}`
+  : Target;
+
+export type ActionDefinition<Target extends string = string, Attribute extends string = string> =
+  | Exclude<ActionDocument, { target: string } | { if: Formula }>
+  | { target: Writable<Target, Attribute>; expr: Formula; add?: never; description?: string }
+  | { target: Writable<Target, Attribute>; add: Formula; expr?: never; description?: string }
+  | {
+      if: Formula;
+      then: readonly ActionDefinition<Target, Attribute>[];
+      else?: readonly ActionDefinition<Target, Attribute>[];
+      description?: string;
+    };
+
+type Trigger = "timeout" | "rate" | "hazard" | "condition" | "message" | "tick";
+type OneTrigger = {
+  [Key in Trigger]: Required<Pick<TransitionRecord, Key>> & Partial<Record<Exclude<Trigger, Key>, never>>;
+}[Trigger];
+
+export type TransitionDefinition<State extends string, Action> = OneTrigger &
+  With<Omit<TransitionRecord, Trigger>, { from: State; to?: State; actions?: readonly Action[] }>;
+
+export type StateDefinition<State extends string, Action> =
+  | State
+  | With<
+      StateRecord,
+      {
+        name: State;
+        parent?: NoInfer<State>;
+        initial?: NoInfer<State>;
+        entry?: readonly Action[];
+        exit?: readonly Action[];
+      }
+    >;
+
+export type TypeDefinition<
+  State extends string,
+  Attributes,
+  Parameter extends string,
+  Let extends string,
+  Action,
+> = With<
+  TypeRecord,
+  {
+    parameters?: Record<Parameter, number>;
+    attributes?: Attributes;
+    states: readonly StateDefinition<State, Action>[];
+    initial_state?: NoInfer<State>;
+    transitions?: readonly TransitionDefinition<NoInfer<State>, Action>[];
+    let?: Record<Let, Formula>;
+    on_tick?: readonly Action[];
+  }
+>;
+
+/** The names that an agent type declares. */
+export interface Shape {
+  readonly attributes: Readonly<Record<string, number | string>>;
+  readonly states: string;
+  readonly parameters: string;
+  readonly lets: string;
+}
+
+declare const shape: unique symbol;
+
+/** An agent type's record. Its shape exists only in the type system. */
+export type AgentType<Declared extends Shape = Shape> = TypeRecord & { readonly [shape]?: Declared };
+export type ShapeOf<Type extends AgentType> = NonNullable<Type[typeof shape]>;
+
+type Categorical<Values> = { [Name in keyof Values]: Values[Name] extends string ? Name : never }[keyof Values] &
+  string;
+
+export type PopulationDefinition<Declared extends Shape> = With<
+  PopulationRecord,
+  {
+    type: AgentType<Declared>;
+    /** How many start in each state, given out from agent 0 upward in the order written. */
+    initial?: NoInfer<Partial<Record<Declared["states"], number>>>;
+    color_by?: NoInfer<Categorical<Declared["attributes"]>>;
+    colors?: NoInfer<Partial<Record<Declared["attributes"][keyof Declared["attributes"]] & string, string>>>;
+  }
+>;
+
+/** A population's record, holding its type in place of the type's name. */
+export type Population = With<PopulationRecord, { type: AgentType }>;

@@ -1,0 +1,121 @@
+/** Any input gives a result or a located problem: never a crash. FUZZ_RUNS and FUZZ_SEED make a longer or another run. */
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseExpression } from "../../src/language/parser.ts";
+import { SyntaxFault } from "../../src/language/syntax-fault.ts";
+import { readMatrix, readSheet } from "../../src/model/files/sheet.ts";
+import { Fault } from "../../src/problems/fault.ts";
+import { check } from "./support.ts";
+
+const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 500), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const patient = { timeout: 3_600_000 };
+const soup = (...pieces: string[]) =>
+  fc
+    .array(
+      fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...pieces) }, fc.string({ unit: "binary", maxLength: 1 })),
+      { maxLength: 30 },
+    )
+    .map((parts) => parts.join(""));
+
+const expressions = soup(
+  ..."( ) [ ] , . + - * ** // < == ' \" \\ # : 1 0. 1e a self f( $P".split(" "),
+  " ",
+  "\n",
+  " if ",
+  " else ",
+  " for o in ",
+  " not ",
+  " in ",
+  " and ",
+);
+
+test("expressions", patient, () => {
+  const parses = (text: string) => {
+    try {
+      expect(parseExpression(text).end).toBeLessThanOrEqual(text.length);
+    } catch (failure) {
+      if (!(failure instanceof SyntaxFault)) throw failure;
+      expect(failure.offset).toBeLessThanOrEqual(text.length);
+    }
+  };
+  fc.assert(fc.property(expressions, parses), { ...settings, numRuns: 10 * settings.numRuns });
+});
+
+test("table files", patient, async () => {
+  const reads = async (text: string, read: typeof readSheet) => {
+    try {
+      const sheet = await read(Buffer.from(text), "f.csv");
+      for (const column of sheet.columns) expect(sheet.numbers(column).every(Number.isFinite)).toBe(true);
+    } catch (failure) {
+      if (!(failure instanceof Fault)) throw failure;
+    }
+  };
+  await fc.assert(
+    fc.asyncProperty(soup(...',;\t "\n\n\r.-ab1230'), fc.constantFrom(readSheet, readMatrix), reads),
+    settings,
+  );
+});
+
+const seeds = ["version-32", "ports"].map((name) =>
+  readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"),
+);
+
+function placesIn(value, keys: string[] = []): string[][] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.keys(value).flatMap((key) => [[...keys, key], ...placesIn(value[key], [...keys, key])]);
+}
+
+async function expectLocated(model, set = {}) {
+  for (const { code, path, line, message } of (await check(model, { set })).problems) {
+    expect(`${code} ${message}`).not.toMatch(/\[object |undefined/);
+    if (path !== "") expect(line).toBeGreaterThan(0);
+  }
+}
+
+test.each(seeds.map((text, index) => [index, text]))("models with values replaced (%i)", patient, async (_, text) => {
+  const original = JSON.parse(text);
+  const places = placesIn(original);
+  const at = (model, keys: string[]) => keys.reduce((value, key) => value?.[key], model);
+  const place = fc.constantFrom(...places);
+  const odd = fc.constantFrom(
+    undefined,
+    null,
+    -1,
+    0,
+    1e300,
+    0.5,
+    "",
+    "$x",
+    "__proto__",
+    [],
+    {},
+    [[]],
+    [null],
+    { $arg: "n" },
+    { $arg: {} },
+  );
+  const value = fc.oneof(
+    odd,
+    place.map((keys) => at(original, keys)),
+    fc.jsonValue({ maxDepth: 2 }),
+    expressions,
+  );
+  const survives = async (edits, [keys, given]) => {
+    const model = structuredClone(original);
+    for (const [path, replacement] of edits) {
+      const parent = at(model, path.slice(0, -1));
+      if (typeof parent === "object" && parent !== null) parent[path.at(-1)] = structuredClone(replacement);
+    }
+    await expectLocated(model, edits.length === 1 && given !== undefined ? { [keys.join(".")]: given } : {});
+  };
+  const edit = fc.tuple(place, value);
+  await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), edit, survives), settings);
+});
+
+test("models with text cut and spliced", patient, async () => {
+  const [text] = seeds;
+  const splice = (start: number, cut: number, added: string) =>
+    expectLocated(text.slice(0, start) + added + text.slice(start + cut));
+  await fc.assert(fc.asyncProperty(fc.nat(text.length), fc.nat(40), soup(...'{}[]",:/*\\\n1e-'), splice), settings);
+});
