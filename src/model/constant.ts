@@ -13,8 +13,10 @@ import {
 } from "../engine/values/arithmetic.ts";
 import { SyntaxFault } from "../language/syntax-fault.ts";
 import type { ArithmeticOperator, ComparisonOperator, Syntax, SyntaxOf } from "../language/tree.ts";
+import { enforceLimit } from "../problems/limits.ts";
 
-export type Constant = number | string | boolean | readonly Constant[];
+type Scalar = number | string | boolean;
+export type Constant = Scalar | readonly Scalar[];
 
 const ARITHMETIC: Readonly<Record<ArithmeticOperator, (a: number, b: number) => number>> = {
   "+": (a, b) => a + b,
@@ -50,40 +52,46 @@ function notConstant(node: Syntax, what: string): SyntaxFault {
   return new SyntaxFault(node.start, `${what} is not known when the model is read.`, hint);
 }
 
-function numberOf(node: Syntax): number {
-  const value = evaluateConstant(node);
+function numberOf(node: Syntax, value = evaluateConstant(node)): number {
   if (typeof value === "number" || typeof value === "boolean") return Number(value);
   throw new SyntaxFault(node.start, "A number is needed here.", "Write a number, without quotes.");
+}
+
+function scalarOf(node: Syntax): Scalar {
+  const value = evaluateConstant(node);
+  if (typeof value !== "object") return value;
+  throw new SyntaxFault(node.start, "A list cannot hold a list here.", "Write the list as JSON.");
 }
 
 function equal(a: Constant, b: Constant): boolean {
   return typeof a === "boolean" || typeof b === "boolean" ? Number(a) === Number(b) : a === b;
 }
 
-function holds(left: Syntax, operator: ComparisonOperator, right: Syntax): boolean {
-  switch (operator) {
-    case "==":
-    case "!=":
-      return equal(evaluateConstant(left), evaluateConstant(right)) === (operator === "==");
-    case "in":
-    case "not in":
-      if (right.kind !== "sequence")
-        throw new SyntaxFault(right.start, "in needs a list on its right.", "Write (a, b).");
-      return right.items.some((item) => holds(left, "==", item)) === (operator === "in");
-    default: {
-      const [a, b] = [numberOf(left), numberOf(right)];
-      return { "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b }[operator];
-    }
+function holds(node: Syntax, left: Constant, operator: ComparisonOperator, right: Constant): boolean {
+  if (operator === "==" || operator === "!=") return equal(left, right) === (operator === "==");
+  if (operator === "in" || operator === "not in") {
+    if (typeof right !== "object") throw new SyntaxFault(node.start, "in needs a list on its right.", "Write (a, b).");
+    return right.some((item) => equal(left, item)) === (operator === "in");
   }
+  const [a, b] = [numberOf(node, left), numberOf(node, right)];
+  return { "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b }[operator];
+}
+
+function comparison(node: SyntaxOf<"comparison">): boolean {
+  const values = [evaluateConstant(node.operands[0])];
+  return node.operators.every((operator, index) => {
+    values.push(evaluateConstant(node.operands[index + 1]));
+    return holds(node, values[index], operator, values[index + 1]);
+  });
 }
 
 function arithmetic({ operator, left, right }: SyntaxOf<"arithmetic">): Constant {
   const [a, b] = [evaluateConstant(left), evaluateConstant(right)];
-  if (operator === "+" && typeof a === "string" && typeof b === "string") return a + b;
-  if ([a, b].some((value) => typeof value === "string" || typeof value === "object")) {
-    throw new SyntaxFault(left.start, `${operator} needs two numbers.`, "Write numbers, without quotes.");
+  if (operator !== "+" || typeof a !== "string" || typeof b !== "string") {
+    return ARITHMETIC[operator](numberOf(left, a), numberOf(right, b));
   }
-  return ARITHMETIC[operator](Number(a), Number(b));
+  enforceLimit("expressionLength", a.length + b.length, "Join less text.");
+  return a + b;
 }
 
 function call(node: SyntaxOf<"call">): Constant {
@@ -94,7 +102,7 @@ function call(node: SyntaxOf<"call">): Constant {
   const fits = name === "min" || name === "max" ? values.length > 0 : values.length <= compute.length;
   if (!fits)
     throw new SyntaxFault(node.start, `${name} does not take ${values.length} arguments.`, "See docs/functions.md.");
-  return compute(...values.map(numberOf));
+  return compute(...values.map((value) => numberOf(value)));
 }
 
 /** Throws a `Fault` if the expression reads anything, or fails. */
@@ -105,7 +113,7 @@ export function evaluateConstant(node: Syntax): Constant {
     case "boolean":
       return node.value;
     case "sequence":
-      return node.items.map(evaluateConstant);
+      return node.items.map(scalarOf);
     case "unary":
       if (node.operator === "not") return !evaluateConstant(node.operand);
       return node.operator === "-" ? 0 - numberOf(node.operand) : numberOf(node.operand);
@@ -116,7 +124,7 @@ export function evaluateConstant(node: Syntax): Constant {
       return Boolean(left) === (node.operator === "or") ? left : evaluateConstant(node.right);
     }
     case "comparison":
-      return node.operators.every((operator, index) => holds(node.operands[index], operator, node.operands[index + 1]));
+      return comparison(node);
     case "conditional":
       return evaluateConstant(evaluateConstant(node.test) ? node.whenTrue : node.whenFalse);
     case "call":

@@ -13,12 +13,25 @@ export function fieldOf(value: unknown, key: Key): unknown {
   return typeof value === "object" && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
 }
 
+/** The text under `key`; "" for anything else. */
+export function textOf(value: unknown, key: Key): string {
+  const field = fieldOf(value, key);
+  return typeof field === "string" ? field : "";
+}
+
+/** How many values `value` is made of, itself included. */
+export function sizeOf(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 1;
+  return Object.values(value).reduce((sum: number, item) => sum + sizeOf(item), 1);
+}
+
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
 export function pointer(parent: string, key: Key): string {
-  return `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  if (typeof key === "number" || !/[~/]/.test(key)) return `${parent}/${key}`;
+  return `${parent}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export function keysOf(path: string): string[] {

@@ -2,7 +2,7 @@
 import { Fault } from "../problems/fault.ts";
 import { limitMessage } from "../problems/limits.ts";
 import { suggest } from "../problems/suggest.ts";
-import { fieldOf, isObject, type JsonObject, type Key, listOf, nestsTooDeeply, shown } from "./json.ts";
+import { fieldOf, isObject, type JsonObject, type Key, listOf, nestsTooDeeply, shown, textOf } from "./json.ts";
 import type { Origins } from "./origins.ts";
 import type { Schema } from "./schema/fields.ts";
 import { modelSchema } from "./schema/model.ts";
@@ -25,7 +25,7 @@ function itemName(item: unknown): string | undefined {
 function newKeys(document: JsonObject, parent: unknown, key: Key | undefined, rest: string): string[] {
   if (key === "dist_params" || key === "colors" || key === "init") return [rest];
   if (key !== "arguments") return [];
-  const definition = fieldOf(document.submodels, String(fieldOf(parent, "definition")));
+  const definition = fieldOf(document.submodels, textOf(parent, "definition"));
   return listOf(fieldOf(definition, "parameters")).flatMap((parameter) => itemName(parameter) ?? []);
 }
 

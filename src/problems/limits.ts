@@ -13,6 +13,7 @@ export const LIMITS = {
   pythonDepth: { most: 500, what: "Python calls inside one another" },
   pythonItems: { most: 10_000_000, what: "items in a Python list, dict or string" },
   submodelDepth: { most: 32, what: "submodels inside one another" },
+  submodelInstances: { most: 50_000, what: "submodel instances" },
   submodelValues: { most: 1_000_000, what: "values copied for submodel instances" },
   problems: { most: 1000, what: "problems reported for a model" },
   states: { most: 10_000, what: "states in an agent type" },

@@ -33,8 +33,6 @@ export interface Findings {
 /** Where a value stands, and how its faults are reported. */
 export interface Site extends Origin {
   readonly path: string;
-  /** What messages call the value. */
-  readonly label: string;
   readonly code: Code;
   readonly unknownKeyCode?: Code;
   readonly hint?: string;
@@ -47,11 +45,16 @@ function isEmpty(value: unknown): boolean {
   return isObject(value) ? Object.values(value).every(isEmpty) : value === undefined || value === null || value === "";
 }
 
-function below(site: Site, key: Key): Site {
-  const named = typeof key === "string";
-  const label = named ? shown(key) : `Item ${key + 1} of ${site.label.replace(/^Item/, "item")}`;
-  const { scope, code, unknownKeyCode, hint } = site;
-  return { path: site.moved?.get(key) ?? pointer(site.path, key), scope, label, code, unknownKeyCode, hint };
+/** What messages call the value at a site. */
+function labelOf({ path }: Site): string {
+  const keys = keysOf(path);
+  const named = keys.findLastIndex((key) => !/^\d+$/.test(key));
+  const items = keys.slice(named + 1).map((index) => `item ${Number(index) + 1} of `);
+  return named < 0 ? "A model" : items.reverse().join("").replace("i", "I") + shown(keys[named]);
+}
+
+function below({ path, moved, scope, code, unknownKeyCode, hint }: Site, key: Key): Site {
+  return { path: moved?.get(key) ?? pointer(path, key), scope, moved: undefined, code, unknownKeyCode, hint };
 }
 
 class Walk {
@@ -67,14 +70,15 @@ class Walk {
     const { unsupported, standIn, code = outer.code, unknownKeyCode = outer.unknownKeyCode } = notes.get(schema) ?? {};
     const hint = descriptions.get(schema)?.description ?? outer.hint;
     const origin = typeof value === "object" && value !== null ? this.findings.origins.get(value) : undefined;
-    const site = { ...outer, ...origin, code, unknownKeyCode, hint };
+    const { path = outer.path, scope = outer.scope, moved = outer.moved } = origin ?? outer;
+    const site = { path, scope, moved, code, unknownKeyCode, hint };
     if (unsupported === undefined) {
       const kept = this.unwrapped(schema, value, site);
       return kept === DROPPED && standIn !== undefined ? this.unwrapped(schema, standIn, site) : kept;
     }
     if (!isEmpty(value) && value !== unsupported.unless) {
       const advice = "Remove it, and model its effect another way. docs/model-file.md lists what is left out.";
-      this.findings.report("E_UNSUPPORTED", site.path, `Teem does not support ${site.label}.`, advice);
+      this.findings.report("E_UNSUPPORTED", site.path, `Teem does not support ${labelOf(site)}.`, advice);
     }
     return undefined;
   }
@@ -89,7 +93,7 @@ class Walk {
     const fallback = "defaultValue" in definition ? definition.defaultValue : undefined;
     const kept = value === undefined || value === null ? undefined : this.value(inner, value, site);
     if (kept !== undefined && kept !== DROPPED) return kept;
-    return fallback === undefined ? undefined : this.value(inner, fallback, site);
+    return typeof fallback === "object" ? this.value(inner, fallback, site) : fallback;
   }
 
   private isNullable(schema: Schema | undefined): boolean {
@@ -114,7 +118,8 @@ class Walk {
   }
 
   private refuse(expected: string, value: unknown, site: Site, known: readonly unknown[] = []): typeof DROPPED {
-    const { label, code, path } = site;
+    const { code, path } = site;
+    const label = labelOf(site);
     const message =
       value === undefined ? `${label} is missing.` : `${label} must be ${expected}, but is ${shown(value)}.`;
     const misspelt = typeof value === "string" && known.length > 1;
@@ -145,7 +150,7 @@ class Walk {
     const keys = objects.flatMap((option) => Object.keys(shapeOf(option)));
     for (const key of Object.keys(value)) if (!keys.includes(key)) this.unknownKey(key, keys, site);
     const has = fitting.length === 0 ? "none" : fitting.map((option) => shown(leadingKey(option))).join(" and ");
-    const message = `${site.label} needs exactly one key that says what it is, but has ${has}.`;
+    const message = `${labelOf(site)} needs exactly one key that says what it is, but has ${has}.`;
     return this.drop(site.code, site.path, message, `Use one of ${alternatives(leading)}.`);
   }
 
@@ -167,18 +172,14 @@ class Walk {
     let whole = true;
     for (const key of known) {
       const field = childSchema(schema, key);
-      const written = fieldOf(value, key) ?? undefined;
-      if (
-        field === undefined ||
-        (written === undefined && definitionOf(field).type === "optional" && !this.isNullable(field))
-      )
-        continue;
+      const written = fieldOf(value, key);
+      if (field === undefined || (written === undefined && definitionOf(field).type === "optional")) continue;
       const before = this.dropped;
-      const item = this.value(field, fieldOf(value, key), below(site, key));
+      const item = this.value(field, written, below(site, key));
       if (item === DROPPED) whole &&= definition.type === "record";
       else if (item !== undefined) kept[key] = item;
-      if (this.dropped > before && (typeof item !== "object" || (Array.isArray(item) && isPlainData(field))))
-        this.findings.damaged.add(kept);
+      const lost = this.dropped > before && (typeof item !== "object" || isPlainData(field));
+      if (lost) this.findings.damaged.add(kept);
     }
     if (definition.type === "object" && definition.catchall?._zod.def.type === "never") {
       for (const key of Object.keys(value)) {
@@ -191,7 +192,10 @@ class Walk {
 
   /** A list of records loses only its wrong items. Any other list is kept whole or not at all. */
   private list(schema: Schema, value: readonly unknown[], site: Site): unknown {
-    const tuple = definitionOf(schema).type === "tuple";
+    const { type, checks = [] } = definitionOf(schema);
+    const tuple = type === "tuple";
+    // Looking at the items' schema would build it.
+    if (value.length === 0 && !tuple && checks.length === 0) return this.placed([], site);
     const plain = value.length === 0 || isPlainData(schema);
     if (plain) {
       const issues = z.safeParse(schema, value).error?.issues;
@@ -222,10 +226,9 @@ class Walk {
 export function conform<Wanted extends Schema>(
   schema: Wanted,
   value: unknown,
-  site: Omit<Site, "label">,
+  site: Site,
   findings: Findings,
 ): z.output<Wanted> | undefined {
-  const key = keysOf(site.path).at(-1);
-  const kept = new Walk(findings).value(schema, value, { ...site, label: key === undefined ? "A model" : shown(key) });
+  const kept = new Walk(findings).value(schema, value, site);
   return kept === DROPPED ? undefined : (kept as z.output<Wanted>);
 }

@@ -45,7 +45,7 @@ function spaceSchema() {
   };
   const grid = record({
     kind: z.literal("grid"),
-    size: required(z.tuple([counting, counting]), "[width, height], in cells.", [1, 1]),
+    size: required(z.tuple([counting, counting]), "[width, height], in cells.", [1000, 1000]),
     cell: defaulted(positive, 1, "The length of a cell's side."),
     torus: defaulted(flag, false, "Whether the edges wrap round."),
     ...cells,

@@ -53,7 +53,7 @@ function checkCells(checker: Checker, space: Planar, shape: Pick<Cells, "width" 
   );
   return {
     ...shape,
-    ...(fits ? {} : { width: 1, height: 1 }),
+    ...(fits ? {} : { width: 1000, height: 1000 }),
     neighbourhood: space.neighbourhood,
     patches: checkPatches(checker, space),
     patchTick: space.patch_tick && checker.units.duration(space.patch_tick, space.time_unit),

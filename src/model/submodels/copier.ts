@@ -1,7 +1,7 @@
 import { enforceLimit } from "../../problems/limits.ts";
 import { suggest } from "../../problems/suggest.ts";
 import type { Checker } from "../checker.ts";
-import { fieldOf, isObject, type Key, pointer, shown } from "../json.ts";
+import { fieldOf, isObject, type Key, pointer, shown, sizeOf, textOf } from "../json.ts";
 import type { Scope } from "../origins.ts";
 import { CODE_KEYS } from "../paths.ts";
 import { scopedName } from "./substitute.ts";
@@ -27,11 +27,7 @@ export class Copier {
   }
 
   copy(value: unknown, path: string): unknown {
-    enforceLimit(
-      "submodelValues",
-      ++this.budget.copied,
-      "Use fewer instances, or a larger population in place of many.",
-    );
+    this.charge(1);
     if (typeof value === "string") return this.text(value);
     if (typeof value !== "object" || value === null) return value;
     if (fieldOf(value, "$arg") !== undefined) return this.argument(value, path);
@@ -70,6 +66,7 @@ export class Copier {
 
   /** Expressions keep their text, and are renamed as trees once they are parsed. */
   private text(value: string): string {
+    if (!value.includes("$")) return value;
     for (const [, double, single] of value.matchAll(QUOTED_NAME)) this.mentioned.add(double ?? single);
     const name = scopedName(value, this.scope);
     if (name !== value) this.mentioned.add(value.slice(1));
@@ -77,13 +74,23 @@ export class Copier {
   }
 
   private argument(reference: object, path: string): unknown {
-    const name = String(fieldOf(reference, "$arg"));
+    const name = textOf(reference, "$arg");
     const { arguments: known } = this.scope;
     if (!known.has(name)) {
       const message = `The submodel has no parameter ${shown(name)}.`;
       this.checker.report("E_SUBMODEL", pointer(path, "$arg"), message, suggest(name, known.keys()));
     }
     const value = known.get(name)?.value;
+    this.charge(sizeOf(value));
     return typeof value === "string" ? this.text(value) : value;
+  }
+
+  private charge(values: number): void {
+    this.budget.copied += values;
+    enforceLimit(
+      "submodelValues",
+      this.budget.copied,
+      "Use fewer instances, or one large population in place of many.",
+    );
   }
 }

@@ -1,7 +1,7 @@
 /** Rewrites a model that has submodel instances as one that has none. */
 import { enforceLimit } from "../../problems/limits.ts";
 import type { Checker } from "../checker.ts";
-import { fieldOf, type JsonObject, listOf, pointer, shown } from "../json.ts";
+import { fieldOf, type JsonObject, listOf, pointer, shown, textOf } from "../json.ts";
 import type { Scope, Written } from "../origins.ts";
 import { submodels } from "../schema/model.ts";
 import { type SubmodelDocument, submodelBlock } from "../schema/submodels.ts";
@@ -34,10 +34,29 @@ class Expansion {
   expand(document: JsonObject): JsonObject {
     const written = (section: string) =>
       listOf(document[section]).map((value, index) => ({ value, path: pointer(`/${section}`, index) }));
+    enforceLimit("submodelInstances", this.countInstances(listOf(document.blocks), new Map()), "Use fewer instances.");
     this.add(written("blocks"), written("links"));
     const expanded = { ...document, ...this.templates.sections(), ...this.chart.sections() };
     // A section of the wrong kind stays, for the schema to report.
     return Array.isArray(document.links ?? []) ? expanded : { ...expanded, links: document.links };
+  }
+
+  /** Counted before any is made, since a few definitions can stand for billions. */
+  private countInstances(blocks: readonly unknown[], counts: Map<string, number>, depth = 1): number {
+    const inside = (name: string) => {
+      enforceLimit("submodelDepth", depth, "Nest the submodels less deeply.");
+      if (!counts.has(name)) {
+        // A definition that contains itself is reported later, at its place.
+        counts.set(name, 0);
+        counts.set(name, this.countInstances(this.definitions.get(name)?.blocks ?? [], counts, depth + 1));
+      }
+      return counts.get(name) ?? 0;
+    };
+    const instances = blocks.filter(isInstance);
+    return instances.reduce(
+      (sum: number, block) => sum + 1 + inside(textOf(fieldOf(block, "params"), "definition")),
+      0,
+    );
   }
 
   private add(blocks: readonly Written[], links: readonly Written[]): void {

@@ -1,7 +1,7 @@
 /** The blocks and links of a model and all its instances, joined into one flow chart with no ports. */
 import { suggest } from "../../problems/suggest.ts";
 import type { Checker } from "../checker.ts";
-import { fieldOf, isObject, type JsonObject, pointer, shown } from "../json.ts";
+import { fieldOf, isObject, type JsonObject, pointer, shown, textOf } from "../json.ts";
 import type { Scope, Written } from "../origins.ts";
 import { portBlock, portLink } from "../schema/submodels.ts";
 
@@ -103,8 +103,8 @@ export class FlowChart {
     const name = fullName(fieldOf(value, side), scope);
     const ports = this.instances.get(name)?.[side];
     if (ports === undefined) return name;
-    const chosen = fieldOf(value, `${side}_port`) || (ports.size === 1 ? [...ports.keys()][0] : undefined);
-    const port = ports.get(String(chosen));
+    const chosen = textOf(value, `${side}_port`) || (ports.size === 1 ? [...ports.keys()][0] : undefined);
+    const port = ports.get(chosen ?? "");
     if (port !== undefined) return port;
     const kind = side === "source" ? "exit" : "entry";
     const message =
@@ -114,7 +114,7 @@ export class FlowChart {
     const hint =
       ports.size === 0
         ? `Add a SUB_${kind.toUpperCase()} block.`
-        : `Set ${side}_port. ${suggest(String(chosen), ports.keys())}`;
+        : `Set ${side}_port. ${suggest(chosen ?? "", ports.keys())}`;
     this.checker.report("E_SUBMODEL_PORT", pointer(path, chosen === undefined ? side : `${side}_port`), message, hint);
     return null;
   }

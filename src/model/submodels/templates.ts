@@ -2,7 +2,7 @@
 import { Fault } from "../../problems/fault.ts";
 import { suggest } from "../../problems/suggest.ts";
 import type { Checker } from "../checker.ts";
-import { fieldOf, isObject, type JsonObject, listOf, pointer, shown } from "../json.ts";
+import { fieldOf, isObject, type JsonObject, listOf, pointer, shown, textOf } from "../json.ts";
 import type { Scope } from "../origins.ts";
 import { resolvePath, withValue } from "../paths.ts";
 import { type SubmodelDocument, TEMPLATE_SECTIONS, type TemplateSection } from "../schema/submodels.ts";
@@ -14,8 +14,8 @@ interface Template {
   readonly name: string;
   readonly record: unknown;
   readonly path: string;
-  /** By full name. */
-  readonly clones: Map<string, JsonObject>;
+  /** Among all templates, as written. */
+  readonly position: number;
 }
 
 /** The references that a template writes without `$`: its keys, and the section that they name. */
@@ -36,20 +36,22 @@ export class Templates {
   private readonly byName = new Map<string, Template[]>();
   /** For a level, its flows; for a population, its link types. */
   private readonly attached = new Map<Template, Template[]>();
-  /** Every clone, instance after instance. */
-  private readonly order: { readonly template: Template; readonly name: string }[] = [];
+  /** Instance after instance. */
+  private readonly clones: Template[] = [];
+  private readonly cloned = new Set<Template>();
 
   constructor(checker: Checker, document: JsonObject) {
     this.checker = checker;
-    this.all = TEMPLATE_SECTIONS.flatMap((section) => {
+    const templates = TEMPLATE_SECTIONS.flatMap((section) => {
       const records = document[section];
       const entries =
         section === "spaces" ? Object.entries(isObject(records) ? records : {}) : listOf(records).entries();
       return [...entries].map(([key, record]) => {
-        const name = typeof key === "string" ? key : String(fieldOf(record, "name"));
-        return { section, name, record, path: pointer(`/${section}`, key), clones: new Map() };
+        const name = typeof key === "string" ? key : textOf(record, "name");
+        return { section, name, record, path: pointer(`/${section}`, key) };
       });
     });
+    this.all = templates.map((template, position) => ({ ...template, position }));
     for (const template of this.all) {
       this.byName.set(template.name, [...(this.byName.get(template.name) ?? []), template]);
     }
@@ -78,7 +80,7 @@ export class Templates {
       for (const other of [...brought, ...(this.attached.get(template) ?? [])]) wanted.add(other);
       want();
     }
-    for (const [template, copy] of [...copies].sort(([a], [b]) => this.all.indexOf(a) - this.all.indexOf(b))) {
+    for (const [template, copy] of [...copies].sort(([a], [b]) => a.position - b.position)) {
       const name = scope.prefix + template.name;
       const clone: Record<string, unknown> = template.section === "spaces" ? { ...copy } : { ...copy, name };
       for (const [key, other] of this.referencesOf({ ...template, record: copy })) {
@@ -86,26 +88,22 @@ export class Templates {
       }
       const read = WITHOUT_ARGUMENTS.includes(template.section) ? { ...scope, arguments: new Map() } : scope;
       this.checker.origins.mark(clone, { ...this.checker.origins.get(copy), path: template.path, scope: read });
-      template.clones.set(name, clone);
-      this.order.push({ template, name });
+      this.clones.push({ ...template, name, record: clone });
+      this.cloned.add(template);
     }
   }
 
   /** The sections that have clones: what is left of each, and then its clones. */
   sections(): JsonObject {
-    const left = new Set(this.all.filter(({ section, clones }) => clones.size === 0 || KEPT.includes(section)));
+    const left = new Set(this.all.filter((template) => !this.cloned.has(template) || KEPT.includes(template.section)));
     for (const template of left) {
       if (template.section !== "populations" && template.section !== "agent_types") continue;
       for (const needed of this.referencesOf(template).values()) left.add(needed);
     }
-    const sections = new Set(this.order.map(({ template }) => template.section));
+    const sections = new Set(this.clones.map(({ section }) => section));
+    const remaining = [...this.all.filter((template) => left.has(template)), ...this.clones];
     const rebuilt = [...sections].map((section) => {
-      const kept = this.all.filter((template) => template.section === section && left.has(template));
-      const clones = this.order.filter(({ template }) => template.section === section);
-      const records = [
-        ...kept.map(({ name, record, path }) => ({ name, record, path })),
-        ...clones.map(({ template, name }) => ({ name, record: template.clones.get(name), path: template.path })),
-      ];
+      const records = remaining.filter((template) => template.section === section);
       const isList = section !== "spaces";
       const value = isList
         ? records.map(({ record }) => record)
@@ -116,8 +114,8 @@ export class Templates {
     return Object.fromEntries(rebuilt);
   }
 
-  private find(section: string, name: unknown): Template | undefined {
-    return this.byName.get(String(name))?.find((template) => template.section === section);
+  private find(section: string, name: string): Template | undefined {
+    return this.byName.get(name)?.find((template) => template.section === section);
   }
 
   /** By key, the templates that a template names without `$`. */
