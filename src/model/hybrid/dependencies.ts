@@ -1,0 +1,108 @@
+/** Which levels, flows, auxiliaries and delays read which, and the cycles that would leave a value undefined. */
+import type { SyntaxOf } from "../../language/tree.ts";
+import type { Expression } from "../checked.ts";
+import type { Checker } from "../checker.ts";
+import type { Auxiliary, Delay, Flow, Hybrid, Level } from "./checked.ts";
+import { callsIn, expressionsOf } from "./delays.ts";
+
+export type Quantity = Level | Flow | Auxiliary | Delay;
+
+const byName = <Item extends Quantity>(items: readonly Item[]) => new Map(items.map((item) => [item.name, item]));
+
+export class Quantities {
+  readonly all: readonly Quantity[];
+  /** By the function that reads them, then by name. */
+  readonly named: ReadonlyMap<string, ReadonlyMap<string, Quantity>>;
+  private readonly flows: readonly Flow[];
+  private readonly calls: ReadonlyMap<unknown, Delay>;
+
+  constructor({ levels, flows, auxiliaries, delays }: Hybrid) {
+    this.all = [...auxiliaries, ...flows, ...delays, ...levels];
+    this.flows = flows;
+    this.calls = new Map(delays.map((delay) => [delay.call, delay]));
+    this.named = new Map<string, ReadonlyMap<string, Quantity>>([
+      ["LEVEL", byName(levels)],
+      ["FLOW", byName(flows)],
+      ["AUX", byName(auxiliaries)],
+      ["DELAY", byName(delays.filter(({ call }) => call === undefined))],
+    ]);
+  }
+
+  /** What a call reads; nothing, if it is of another function or names nothing that is declared. */
+  readBy(call: SyntaxOf<"call">): readonly Quantity[] {
+    const [first, second] = call.arguments;
+    const name = first?.kind === "string" ? first.value : undefined;
+    if (call.name === "FLOWSUM") {
+      const below = second?.kind === "number" ? second.value : Infinity;
+      return this.flows.filter(({ tag, priority }) => tag === name && tag !== "" && priority < below);
+    }
+    const found = this.calls.get(call) ?? (name === undefined ? undefined : this.named.get(call.name)?.get(name));
+    return found === undefined ? [] : [found];
+  }
+
+  readIn(expressions: readonly Expression[]): Quantity[] {
+    return expressions.flatMap(({ tree }) => callsIn(tree).flatMap((call) => this.readBy(call)));
+  }
+}
+
+/** The expressions that a read of the quantity evaluates there and then, once the run is under way. */
+export function liveExpressions(quantity: Quantity): Expression[] {
+  if (!("kind" in quantity)) return "rate" in quantity ? [quantity.rate] : "value" in quantity ? [quantity.value] : [];
+  switch (quantity.kind) {
+    case "material":
+      return [quantity.time.value];
+    case "trend":
+      return expressionsOf(quantity).filter((expression) => expression !== quantity.initial);
+    case "present_value":
+      return [quantity.input, quantity.factor];
+    case "active_initial":
+      return [quantity.input];
+    default:
+      return [];
+  }
+}
+
+/** The expressions that the quantity's initial value needs. */
+export function initialExpressions(quantity: Quantity): Expression[] {
+  if (!("kind" in quantity)) return "initial" in quantity ? [quantity.initial] : liveExpressions(quantity);
+  if (quantity.kind === "noise") return expressionsOf(quantity);
+  return quantity.kind === "active_initial" ? [quantity.initial] : [quantity.initial, ...liveExpressions(quantity)];
+}
+
+/** One cycle, if there is any: what is left when everything that needs nothing has been struck out again and again. */
+function findCycle(quantities: Quantities, needs: (quantity: Quantity) => Expression[]): Quantity[] {
+  const open = new Map(quantities.all.map((quantity) => [quantity, new Set(quantities.readIn(needs(quantity)))]));
+  const readers = new Map(quantities.all.map((quantity): [Quantity, Quantity[]] => [quantity, []]));
+  for (const [reader, read] of open) for (const quantity of read) readers.get(quantity)?.push(reader);
+  const done = quantities.all.filter((quantity) => open.get(quantity)?.size === 0);
+  for (const quantity of done) {
+    open.delete(quantity);
+    for (const reader of readers.get(quantity) ?? []) {
+      const read = open.get(reader);
+      if (read?.delete(quantity) && read.size === 0) done.push(reader);
+    }
+  }
+  const way = new Set<Quantity>();
+  let [next] = open.keys();
+  for (; next !== undefined && !way.has(next); [next] = open.get(next) ?? []) way.add(next);
+  return [...way].slice([...way].indexOf(next));
+}
+
+export function checkCycles(checker: Checker, hybrid: Hybrid): void {
+  const quantities = new Quantities(hybrid);
+  const live = findCycle(quantities, liveExpressions);
+  const cycle = live.length > 0 ? live : findCycle(quantities, initialExpressions);
+  if (cycle.length === 0) return;
+  const chain = [...cycle, cycle[0]].map(({ name }) => name).join(" reads ");
+  if (live.length > 0)
+    checker.report(
+      "E_AUX_CYCLE",
+      cycle[0].path,
+      `A value needs itself: ${chain}.`,
+      "Feedback has to pass through a level or a delay.",
+    );
+  else {
+    const hint = "Give one of them an initial value of its own, or use ACTIVE_INITIAL.";
+    checker.report("E_LEVEL_INITIAL_CYCLE", cycle[0].path, `An initial value needs itself: ${chain}.`, hint);
+  }
+}

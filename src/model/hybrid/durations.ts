@@ -1,0 +1,78 @@
+import { suggest } from "../../problems/suggest.ts";
+import type { Checker } from "../checker.ts";
+import { shown } from "../json.ts";
+import type { DurationDocument } from "./block-schema.ts";
+import type { Duration } from "./checked.ts";
+import { DISTRIBUTION_NAMES, DISTRIBUTION_RULES } from "./distributions.ts";
+
+export const TIMETABLE = "FixedSchedule";
+
+function checkKeys(checker: Checker, { distribution, dist_params }: DurationDocument, known: readonly string[]): void {
+  for (const key of Object.keys(dist_params).filter((key) => !known.includes(key))) {
+    const message = `${distribution} has no parameter ${shown(key)}.`;
+    checker.report("E_DIST_PARAM_UNKNOWN", checker.pathOf(dist_params, key), message, suggest(key, known));
+  }
+}
+
+function listAt(checker: Checker, { distribution, dist_params }: DurationDocument, key: string): number[] | undefined {
+  const list = dist_params[key];
+  if (Array.isArray(list)) return list;
+  if (checker.damaged.has(dist_params)) return undefined;
+  const message = `${distribution} needs ${shown(key)}, a list of numbers.`;
+  checker.report("E_DIST_PARAM_VALUE", checker.pathOf(dist_params, key), message, "Write it in dist_params.");
+  return undefined;
+}
+
+const ascends = (values: readonly number[]) => values.every((value, k) => k === 0 || value >= values[k - 1]);
+
+/** The values, then the probabilities. */
+function empirical(checker: Checker, written: DurationDocument): number[] {
+  checkKeys(checker, written, ["values", "probs"]);
+  const [values, probs] = ["values", "probs"].map((key) => listAt(checker, written, key));
+  if (values === undefined || probs === undefined) return [];
+  const refuse = (key: string, message: string, hint: string) =>
+    checker.report("E_DIST_PARAM_VALUE", checker.pathOf(written.dist_params, key), message, hint);
+  const binned = written.distribution === "EmpiricalContinuous";
+  const total = probs.reduce((sum, share) => sum + share, 0);
+  if (values.length !== probs.length + Number(binned)) {
+    const hint = binned ? "The values are the bins' edges: one more than there are bins." : "Give one for each value.";
+    refuse("probs", `There are ${values.length} values and ${probs.length} probabilities.`, hint);
+  } else if (probs.some((share) => share < 0) || Math.abs(total - 1) > 1e-6)
+    refuse("probs", `The probabilities add up to ${total}.`, "They have to be 0 or more, and add up to 1.");
+  else if (binned && !ascends(values)) refuse("values", "The bins' edges are out of order.", "Write them ascending.");
+  return [...values, ...probs.map((share) => share / total)];
+}
+
+/** The times of a CREATE's FixedSchedule, ascending. */
+export function checkTimetable(checker: Checker, written: DurationDocument): number[] {
+  checkKeys(checker, written, ["schedule"]);
+  const times = listAt(checker, written, "schedule") ?? [];
+  return times.map((time) => checker.units.duration(time, written.time_unit)).sort((a, b) => a - b);
+}
+
+/** `constant` is the value of a Constant that gives none. The compiler, which knows the parameters, checks their values. */
+export function checkDuration(checker: Checker, written: DurationDocument, constant = 0): Duration {
+  const { dist_params: given } = written;
+  const common = { path: checker.pathOf(given), scale: checker.units.timeScale(written.time_unit) };
+  const distribution = DISTRIBUTION_NAMES.find((name) => name === written.distribution);
+  if (distribution === undefined) {
+    const path = checker.pathOf(written, "distribution");
+    const code = "E_UNKNOWN_DISTRIBUTION";
+    if (written.distribution === TIMETABLE)
+      checker.report(
+        code,
+        path,
+        `${TIMETABLE} lists times of arrival, so only a CREATE can have it.`,
+        "Use another distribution.",
+      );
+    else checker.reportUnknown(written.distribution, [...DISTRIBUTION_NAMES, TIMETABLE], path, code, "distribution");
+    return { ...common, distribution: "Constant", parameters: [1] };
+  }
+  if (distribution.startsWith("Empirical")) return { ...common, distribution, parameters: empirical(checker, written) };
+  const defaults = distribution === "Constant" ? { value: constant } : DISTRIBUTION_RULES[distribution].parameters;
+  checkKeys(checker, written, Object.keys(defaults));
+  const parameters = Object.entries(defaults).map(([key, fallback]) =>
+    given[key] === undefined ? fallback : checker.expression(given, key, "E_EXPRESSION"),
+  );
+  return { ...common, distribution, parameters };
+}
