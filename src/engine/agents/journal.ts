@@ -1,0 +1,18 @@
+import { grown } from "../memory/arrays.ts";
+
+/** Changes made in a synchronous tick, kept in order until it ends. Each is a row of numbers. */
+export class Journal {
+  length = 0;
+  numbers = new Float64Array(64);
+
+  /** Adds a row, and returns where in `numbers` it is to be written. Read `numbers` after the call. */
+  add(width: number): number {
+    this.length += width;
+    if (this.length > this.numbers.length) this.numbers = grown(this.numbers, this.length);
+    return this.length - width;
+  }
+
+  reset(): void {
+    this.length = 0;
+  }
+}

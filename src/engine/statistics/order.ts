@@ -1,0 +1,58 @@
+/** Order statistics of a stretch of an array, which they rearrange. */
+import { Fault } from "../../problems/fault.ts";
+
+/** Quickselect (Hoare, 1961): puts at `rank` the value that a sort would, with none greater before it and none less after. */
+export function select(values: Float64Array | Int32Array, from: number, to: number, rank: number): number {
+  let low = from;
+  let high = to - 1;
+  // Pivots that keep missing would make this quadratic.
+  for (let rounds = 64; low < high; rounds--) {
+    if (rounds === 0) {
+      values.subarray(low, high + 1).sort();
+      break;
+    }
+    const first = values[low];
+    const middle = values[(low + high) >> 1];
+    const pivot = Math.max(Math.min(first, middle), Math.min(Math.max(first, middle), values[high]));
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (values[left] < pivot) left++;
+      while (values[right] > pivot) right--;
+      if (left > right) break;
+      const value = values[left];
+      values[left++] = values[right];
+      values[right--] = value;
+    }
+    if (rank <= right) high = right;
+    else if (rank >= left) low = left;
+    else break;
+  }
+  return values[rank];
+}
+
+/** Interpolates linearly. NaN if there is no value, or if one is NaN. */
+export function quantile(values: Float64Array, from: number, to: number, share: number): number {
+  if (!(share >= 0 && share <= 1)) throw new Fault(`A quantile lies from 0 to 1, not at ${share}`, "The median is 0.5.");
+  if (from === to) return NaN;
+  for (let k = from; k < to; k++) if (Number.isNaN(values[k])) return NaN;
+  const position = share * (to - from - 1);
+  const rank = from + Math.floor(position);
+  const lower = select(values, from, to, rank);
+  if (position % 1 === 0) return lower;
+  let upper = Infinity;
+  for (let k = rank + 1; k < to; k++) upper = Math.min(upper, values[k]);
+  return upper === lower ? lower : lower + (upper - lower) * (position % 1);
+}
+
+/** All pairwise absolute differences, over 2 n² times the mean. */
+export function gini(values: Float64Array, count: number): number {
+  const sorted = values.subarray(0, count).sort();
+  let total = 0;
+  let spread = 0;
+  for (let k = 0; k < count; k++) {
+    total += sorted[k];
+    spread += (2 * k + 1 - count) * sorted[k];
+  }
+  return total === 0 ? 0 : spread / (count * total);
+}
