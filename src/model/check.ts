@@ -10,7 +10,14 @@ import { type Conformed, modelSchema, SCHEMA_VERSION } from "./schema/model.ts";
 import { checkAgentTypes } from "./sections/agent-types.ts";
 import { checkLinkTypes, checkPopulations } from "./sections/populations.ts";
 import { checkPathNetwork, checkSharedSpaces } from "./sections/spaces.ts";
-import { checkAssertions, checkEvents, checkMeasures, checkScenarios, checkSimulation } from "./sections/study.ts";
+import {
+  checkAssertions,
+  checkEvents,
+  checkMeasures,
+  checkScenarios,
+  checkSimulation,
+  checkTimeUnit,
+} from "./sections/study.ts";
 import { checkTables } from "./sections/tables.ts";
 import { checkParameters, checkTimeSeriesInputs, checkVariables } from "./sections/values.ts";
 import type { ModelSource } from "./source.ts";
@@ -80,6 +87,7 @@ export async function checkModel(source: ModelSource, { overrides = [] }: CheckO
   if (document === undefined) throw new Error("Every key of a model is optional, so an object always conforms.");
   for (const scenario of document.scenarios) checkOverridePaths(checker, scenario.overrides, written, final ?? written);
   const sections = await checkSections(checker, document, source);
+  checkTimeUnit(checker, document);
 
   const place = locator(source.text, source.file);
   const locate = (problem: Problem) => place(overrider.explain(problem));

@@ -25,18 +25,20 @@ export const SPEED_UNITS = LENGTH_SYMBOLS.flatMap((length) => TIME_SYMBOLS.map((
 
 /** Conversions into a model's own units, which `base` stands for. */
 export class Units {
+  /** Whether a time in a named unit has been converted, which a model in ticks cannot do. */
+  hasConverted = false;
   private readonly milliseconds: number;
   private readonly millimeters: number;
 
-  constructor(time: TimeUnit = "minutes", length: LengthUnit = "meters") {
-    this.milliseconds = MILLISECONDS[time];
+  constructor(time: TimeUnit | "ticks" = "minutes", length: LengthUnit = "meters") {
+    this.milliseconds = time === "ticks" ? 1 : MILLISECONDS[time];
     this.millimeters = MILLIMETERS[length];
   }
 
   /** Multiplying first keeps whole results whole. */
   duration(value: number, unit: TimeUnit | "base" = "base"): number {
-    if (unit === "base" || MILLISECONDS[unit] === this.milliseconds) return value;
-    return (value * MILLISECONDS[unit]) / this.milliseconds;
+    const milliseconds = this.millisecondsIn(unit);
+    return milliseconds === this.milliseconds ? value : (value * milliseconds) / this.milliseconds;
   }
 
   /** What a duration in `unit` is multiplied by. */
@@ -46,7 +48,7 @@ export class Units {
 
   /** What a rate per `unit` is multiplied by. */
   rateScale(unit: TimeUnit | "base" = "base"): number {
-    return unit === "base" ? 1 : this.milliseconds / MILLISECONDS[unit];
+    return this.milliseconds / this.millisecondsIn(unit);
   }
 
   lengthScale(unit: LengthUnit | "base" = "base"): number {
@@ -57,7 +59,12 @@ export class Units {
     if (unit === "base") return 1;
     const [length, time] = unit.split("/");
     const millimeters = MILLIMETERS[LENGTH_UNITS[LENGTH_SYMBOLS.indexOf(length)]];
-    const milliseconds = MILLISECONDS[TIME_UNITS[TIME_SYMBOLS.indexOf(time)]];
+    const milliseconds = this.millisecondsIn(TIME_UNITS[TIME_SYMBOLS.indexOf(time)]);
     return (millimeters * this.milliseconds) / (this.millimeters * milliseconds);
+  }
+
+  private millisecondsIn(unit: TimeUnit | "base"): number {
+    this.hasConverted ||= unit !== "base";
+    return unit === "base" ? this.milliseconds : MILLISECONDS[unit];
   }
 }

@@ -3,7 +3,8 @@ import { Fault } from "./fault.ts";
 /** The stated limits, each far above real use. docs/limits.md is generated from this table. */
 export const LIMITS = {
   modelBytes: { most: 64_000_000, what: "bytes in a model file" },
-  tableBytes: { most: 500_000_000, what: "bytes in a CSV or TSV file" },
+  tableBytes: { most: 250_000_000, what: "bytes in a table's file" },
+  tableCells: { most: 40_000_000, what: "cells in a table's file" },
   workbookBytes: { most: 200_000_000, what: "bytes in an unpacked xlsx file" },
   nesting: { most: 100, what: "levels of nesting" },
   expressionLength: { most: 100_000, what: "characters in an expression" },

@@ -50,7 +50,7 @@ test.each([
   ["weight,job\n1e999,cook\n", /"1e999" is not a number/],
   ["weight;job\n1.234;cook\n", /"1.234" could be a decimal or have a thousands separator/],
   ['weight,job\n"1,234",cook\n', /"1,234" could be a decimal/],
-  ["weight,job\n1,cook\n1,5,cook\n2,cook\n", /row 3 has 3 cells/],
+  ["weight,job\n1,cook\n1,5,cook\n2,cook\n", /row 3 has cells outside/],
   ["weight,job\n1,cok\n", /row 2, column "job", "cok" is not a category/],
   ["weight,job\n1,\n", /row 2, column "job", the cell is empty/],
   ["weight,job,Weight\n1,cook,2\n", /two columns "weight"/],
@@ -136,6 +136,18 @@ test("contacts name people by id, and a table places them", async () => {
   expect(placement).toEqual({ kind: "points", points: Float64Array.of(1, 2, 3, 4, 5, 6) });
   const { problems } = await check(model, { files: { ...files, contacts: "from,to\nann,cy\n" } });
   expect(problems[0].message).toMatch(/row 2, column "to", "cy" is not the id/);
+});
+
+test("a file longer than the rows sampled keeps every row, and its row numbers", async () => {
+  const rows = Array.from({ length: 3000 }, (_, row) => `"a ""long"" note,\non two lines",${row}.5`);
+  const sheet = await readSheet(Buffer.from(`note,x\n${rows.join("\n")}`), "f.csv");
+  expect(sheet.numbers("x")).toEqual(Float64Array.from(rows.keys(), (row) => row + 0.5));
+  await expect(readSheet(Buffer.from(`note,x\n${rows.join("\n")}\n"open,1`), "f.csv")).rejects.toThrow(/row 3002,/);
+});
+
+test("a workbook with a value in a far corner is refused before it is read", async () => {
+  const bytes = await workbook(["S", [[...Array(16_000).fill(null), 1], ...Array(3000).fill([1])]]);
+  await expect(readSheet(bytes, "f.xlsx")).rejects.toMatchObject({ code: "E_LIMIT" });
 });
 
 test("a file is read once, however often its model is checked", async () => {

@@ -28,6 +28,7 @@ const misuses: [string, string, object][] = [
   ["E_UNSUPPORTED", "/simulation/energy_price", top({ simulation: { energy_price: 2 } })],
   ["E_SIMULATION", "/simulation/time_limit", top({ simulation: { time_limit: -1 } })],
   ["E_SIMULATION", "/simulation/time_unit", top({ simulation: { time_unit: "day" } })],
+  ["E_SIMULATION", "/simulation/time_unit", one({ speed_unit: "m/s" }, {}, { simulation: { time_unit: "ticks" } })],
   ["E_SIMULATION", "/simulation/warmup", top({ simulation: { time_limit: 1, warmup: 2 } })],
   ["E_SIMULATION", "/simulation/replications", top({ simulation: { replications: 1.5 } })],
   ["E_PARAMETER", "/parameters/a b", top({ parameters: { "a b": 1 } })],

@@ -28,6 +28,7 @@ export class Sheet {
   readonly rows: number;
   readonly fromFile: boolean;
   private readonly content: SheetContent;
+  private readonly names: readonly string[];
   private readonly parsed: Float64Array[] = [];
 
   constructor(content: SheetContent) {
@@ -36,10 +37,11 @@ export class Sheet {
     this.rows = content.rowNumbers.length;
     this.fromFile = content.decimalMark !== undefined;
     this.content = content;
+    this.names = content.columns.map(matchingForm);
   }
 
   has(column: string): boolean {
-    return this.columns.map(matchingForm).includes(matchingForm(column));
+    return this.names.includes(matchingForm(column));
   }
 
   cells(column: string): readonly Cell[] {
@@ -77,7 +79,7 @@ export class Sheet {
   }
 
   private indexOf(column: string): number {
-    const names = this.columns.map(matchingForm);
+    const { names } = this;
     const index = names.indexOf(matchingForm(column));
     if (index < 0) {
       throw new Fault(

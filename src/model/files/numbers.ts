@@ -3,6 +3,8 @@
 export type Cell = string | number;
 export type DecimalMark = "." | ",";
 
+/** No number needs more characters. */
+const LONGEST = 400;
 const PLAIN = /^[+-]?\d+(?:e[+-]?\d+)?$/i;
 const FORMS: Readonly<Record<DecimalMark, RegExp>> = {
   ".": /^[+-]?(?:\d+|[1-9]\d{0,2}([,'’\s])\d{3}(?:\1\d{3})*|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i,
@@ -11,10 +13,23 @@ const FORMS: Readonly<Record<DecimalMark, RegExp>> = {
 
 /** NaN unless `text` is a finite number under that mark. */
 function valueUnder(mark: DecimalMark, text: string): number {
+  if (text.length > LONGEST || !/\d/.test(text)) return Number.NaN;
   const signed = text.replace(/^[−–]/, "-");
   if (!FORMS[mark].test(signed)) return Number.NaN;
   const value = Number(signed.replace(mark === "." ? /[,'’\s]/g : /[.'’\s]/g, "").replace(",", "."));
   return Number.isFinite(value) ? value : Number.NaN;
+}
+
+/** Whole numbers that are exact, and decimals that have no second reading. */
+const BEYOND_DOUBT: Readonly<Record<DecimalMark, RegExp>> = {
+  ".": /^-?(?![1-9]\d{0,2}\.\d{3}$)(?:0|[1-9]\d{0,14})(?:\.\d*[1-9]0*)?$/,
+  ",": /^-?(?![1-9]\d{0,2},\d{3}$)(?:0|[1-9]\d{0,14})(?:,\d*[1-9]0*)?$/,
+};
+
+/** A cell as a number, which takes less memory, where that loses nothing: an id such as 007 stays text. */
+export function compact(cell: Cell, usual: DecimalMark): Cell {
+  if (typeof cell === "number" || cell.length > LONGEST || !BEYOND_DOUBT[usual].test(cell)) return cell;
+  return Number(usual === "," ? cell.replace(",", ".") : cell);
 }
 
 export function looksNumeric(cell: Cell): boolean {
@@ -35,6 +50,7 @@ export function numbersOf(cells: readonly Cell[], usual: DecimalMark): Float64Ar
     const cell = cells[row];
     if (typeof cell === "number" || (PLAIN.test(cell) && Number.isFinite(Number(cell)))) {
       values[row] = Number(cell);
+      if (typeof cell === "number" && !Number.isInteger(cell)) seen.add(usual);
       continue;
     }
     const [asUsual, asOther] = [valueUnder(usual, cell), valueUnder(other, cell)];

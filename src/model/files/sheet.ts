@@ -1,90 +1,106 @@
-/** Finding the table in a file as people save it: under a title, among empty rows, off the first column. */
+/** Tables from CSV, TSV and xlsx files, as people save them. */
 import { Fault } from "../../problems/fault.ts";
+import { enforceLimit } from "../../problems/limits.ts";
 import { Sheet } from "./columns.ts";
-import { type Cell, looksNumeric } from "./numbers.ts";
-import { type ReadOptions, readRows, usualWidth, widthOf } from "./rows.ts";
+import { separatorOf, splitRows } from "./delimited.ts";
+import { headedLayout, type Layout, matrixLayout, type Row } from "./layout.ts";
+import { type Cell, compact, type DecimalMark } from "./numbers.ts";
+import { decodeText } from "./text.ts";
 
-interface Row {
-  readonly number: number;
-  readonly cells: readonly Cell[];
-  readonly width: number;
+export interface ReadOptions {
+  readonly sheet?: string;
 }
 
-/** The rows that hold something, and the columns that most of them span. */
-function extentOf(all: readonly (readonly Cell[])[], file: string): { rows: Row[]; left: number; right: number } {
-  const rows = all
-    .map((cells, index) => ({ number: index + 1, cells, width: widthOf(cells) }))
-    .filter(({ width }) => width > 0);
-  if (rows.length === 0) throw new Fault(`${file} is empty.`, "Check that the right file was saved.", "E_FILE");
-  const right = usualWidth(rows.map(({ width }) => width)).width;
-  const spanning = rows.filter(({ width }) => width >= right);
-  const left = spanning.reduce(
-    (least, { cells }) =>
-      Math.min(
-        least,
-        cells.findIndex((cell) => cell !== ""),
-      ),
-    right,
-  );
-  return { rows, left, right };
-}
+type LayoutFinder = (rows: readonly Row[], file: string) => Layout;
 
-function filled({ cells }: Row): Cell[] {
-  return cells.filter((cell) => cell !== "");
-}
+/** How many rows the layout is found from. */
+const SAMPLED_ROWS = 1000;
+const SMALLER = "Keep only the columns that the model reads.";
 
-/** The first full row. Its first cell may be empty, as over the row labels that pandas and R write. */
-function headerIndex(rows: readonly Row[], left: number, right: number, file: string): number {
-  const noHeader = (detail: string) =>
-    new Fault(
-      `${file} has no header that names every column${detail}.`,
-      "Put a row of column names above the data.",
-      "E_FILE",
-    );
-  const firstNumber = rows.findIndex((row) => filled(row).some(looksNumeric));
-  // In a single column every row is full, so the header is the last text above the numbers.
-  const single = right - left === 1 && firstNumber > 0 && rows[firstNumber - 1].width === right;
-  const isFull = ({ cells, width }: Row) => width >= right && !cells.slice(left + 1, right).includes("");
-  const index = single ? firstNumber - 1 : rows.findIndex(isFull);
-  if (index < 0) throw noHeader("");
-  const names = filled(rows[index]);
-  const belowPartialHeader = index > 0 && filled(rows[index - 1]).length > Math.max(1, names.length / 2);
-  if (names.every(looksNumeric) || (belowPartialHeader && names.some(looksNumeric))) {
-    throw noHeader(`: row ${rows[index].number}, the first full one, holds numbers`);
+/** Gathers a file's rows into columns as they come. */
+class Gatherer {
+  private readonly file: string;
+  private readonly findLayout: LayoutFinder;
+  private readonly decimalMark: DecimalMark;
+  private readonly sample: Row[] = [];
+  private readonly rowNumbers: number[] = [];
+  private layout?: Layout;
+  private cells: Cell[][] = [];
+  private rowsSeen = 0;
+
+  constructor(file: string, findLayout: LayoutFinder, decimalMark: DecimalMark = ".") {
+    this.file = file;
+    this.findLayout = findLayout;
+    this.decimalMark = decimalMark;
   }
-  return index;
-}
 
-function sheetOf(rows: readonly Row[], columns: string[], left: number, file: string, decimalMark: "." | ","): Sheet {
-  const long = rows.find(({ width }) => width > left + columns.length);
-  if (long !== undefined) {
-    const message = `In ${file}, row ${long.number} has ${long.width - left} cells, but the table has ${columns.length} columns.`;
-    throw new Fault(message, "Name every column, and quote a cell that holds the separator.", "E_FILE");
+  /** Takes the next row, and may change it. */
+  add(cells: Cell[]): void {
+    const number = ++this.rowsSeen;
+    for (const [column, cell] of cells.entries()) if (typeof cell === "string") cells[column] = cell.trim();
+    while (cells.at(-1) === "") cells.pop();
+    if (cells.length === 0) return;
+    if (this.layout !== undefined) this.keep({ number, cells }, this.layout);
+    else if (this.sample.push({ number, cells }) === SAMPLED_ROWS) this.settle();
   }
-  const cells = columns.map((_, column) => rows.map((row) => row.cells[left + column] ?? ""));
-  return new Sheet({ title: file, columns, cells, rowNumbers: rows.map(({ number }) => number), decimalMark });
+
+  finish(): Sheet {
+    const { columns } = this.layout ?? this.settle();
+    const { file: title, cells, rowNumbers, decimalMark } = this;
+    return new Sheet({ title, columns, cells, rowNumbers, decimalMark });
+  }
+
+  private settle(): Layout {
+    if (this.sample.length === 0) throw new Fault(`${this.file} is empty.`, "Save the table in it.", "E_FILE");
+    const layout = this.findLayout(this.sample, this.file);
+    this.layout = layout;
+    this.cells = layout.columns.map(() => []);
+    for (const row of this.sample.slice(layout.top)) this.keep(row, layout);
+    return layout;
+  }
+
+  private keep({ number, cells }: Row, { columns, left }: Layout): void {
+    if (cells.length > left + columns.length || cells.findIndex((cell) => cell !== "") < left) {
+      const message = `In ${this.file}, row ${number} has cells outside the table's ${columns.length} columns.`;
+      throw new Fault(message, "Name every column, and quote a cell that holds the separator.", "E_FILE");
+    }
+    enforceLimit("tableCells", this.rowNumbers.push(number) * columns.length, SMALLER);
+    for (let column = 0; column < columns.length; column++) {
+      this.cells[column].push(compact(cells[left + column] ?? "", this.decimalMark));
+    }
+  }
 }
 
-/** The named columns of a CSV, TSV or xlsx file. `file` gives the format, and its name in messages. */
-export async function readSheet(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
-  const { rows: all, decimalMark } = await readRows(bytes, file, options);
-  const { rows, left, right } = extentOf(all, file);
-  const index = headerIndex(rows, left, right, file);
-  const columns = rows[index].cells.slice(left, rows[index].width).map(String);
-  return sheetOf(rows.slice(index + 1), columns, left, file, decimalMark);
+async function read(bytes: Uint8Array, file: string, { sheet }: ReadOptions, findLayout: LayoutFinder): Promise<Sheet> {
+  enforceLimit("tableBytes", bytes.length, SMALLER);
+  if (/\.(xlsb?|ods|numbers)$/i.test(file)) {
+    throw new Fault(`Teem does not read the format of ${file}.`, "Save it as xlsx or CSV.", "E_FILE");
+  }
+  if (/\.xls[xm]$/i.test(file)) {
+    const { workbookRows } = await import("./workbook.ts");
+    const gatherer = new Gatherer(file, findLayout);
+    for (const cells of await workbookRows(bytes, file, sheet)) gatherer.add(cells);
+    return gatherer.finish();
+  }
+  const text = decodeText(bytes, file).replace(/\r\n?/g, "\n");
+  const separator = separatorOf(text);
+  const gatherer = new Gatherer(file, findLayout, separator === ";" ? "," : ".");
+  if (separator !== undefined || findLayout !== matrixLayout) {
+    splitRows(text, separator ?? ",", file, (cells) => gatherer.add(cells));
+  } else for (const [line] of text.matchAll(/^.*$/gm)) gatherer.add(line.trim().split(/\s+/));
+  return gatherer.finish();
 }
 
-/** A bare matrix of numbers, whose columns are named 1, 2 and so on. */
+/** The named columns of a file. `file` gives the format, and its name in messages. */
+export function readSheet(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
+  return read(bytes, file, options, headedLayout);
+}
+
+/** A bare matrix of numbers, which blanks may separate. */
 export async function readMatrix(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
-  const { rows: all, decimalMark } = await readRows(bytes, file, options, true);
-  const { rows, left, right } = extentOf(all, file);
-  // A full row that is mostly numbers is data with a mistake in it, and must not be passed over as a title.
-  const isData = (row: Row) => {
-    const numbers = filled(row).filter(looksNumeric).length;
-    return numbers === filled(row).length || (row.width === right && numbers * 2 >= right - left);
-  };
-  const columns = Array.from({ length: right - left }, (_, column) => String(column + 1));
-  const sheet = sheetOf(rows.slice(Math.max(0, rows.findIndex(isData))), columns, left, file, decimalMark);
-  for (const column of columns) sheet.numbers(column);
+  const sheet = await read(bytes, file, options, matrixLayout);
+  const wrong = sheet.columns.find((_, index) => sheet.valuesAt(index).some(Number.isNaN));
+  // This throws, naming the cell.
+  if (wrong !== undefined) sheet.numbers(wrong);
   return sheet;
 }

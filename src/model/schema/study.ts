@@ -29,7 +29,11 @@ export function simulation() {
     warmup: defaulted(nonNegative, 0, "When the statistics restart."),
     replications: defaulted(counting, 1, "How many independent runs to make."),
     seed: defaulted(whole, 0, "The seed of all random streams."),
-    time_unit: defaulted(z.enum(TIME_UNITS), "minutes", "The model's own unit of time."),
+    time_unit: defaulted(
+      z.enum([...TIME_UNITS, "ticks"]),
+      "minutes",
+      "The model's own unit of time; ticks has no length.",
+    ),
     length_unit: defaulted(z.enum(LENGTH_UNITS), "meters", "The model's own unit of length."),
     stop_when: optional(formula, "Ends the run at the first instant where this holds."),
     timeseries_points: defaulted(whole, 200, "How many steps the time series divide time_limit into."),

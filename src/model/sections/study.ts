@@ -32,6 +32,18 @@ export function checkSimulation(checker: Checker, { simulation }: Conformed): Si
   return { timeLimit, warmup, replications, seed, timeUnit: simulation.time_unit, sampling, stopWhen, traceAgents };
 }
 
+/** Runs last, when all conversions have been made. */
+export function checkTimeUnit(checker: Checker, { simulation }: Conformed): void {
+  if (simulation.time_unit !== "ticks" || !checker.units.hasConverted) return;
+  const message = "This model counts in ticks, so no other unit of time can be converted.";
+  checker.report(
+    "E_SIMULATION",
+    checker.pathOf(simulation, "time_unit"),
+    message,
+    "Name a real unit, or remove the others.",
+  );
+}
+
 export function checkEvents(checker: Checker, { events }: Conformed): DatedEvent[] {
   return [...checker.named(events, "E_EVENT", "event")].map(([name, event]) => ({
     name,
