@@ -43,6 +43,11 @@ function readable(checker: Checker, { document, text, problems = [] }: ModelSour
   return undefined;
 }
 
+function usesHybrid({ blocks, links, resources, levels, flows, auxiliaries, delays, simulation }: Conformed): boolean {
+  const lists = [blocks, links, resources, levels, flows, auxiliaries, delays, simulation.timeseries_counts];
+  return lists.some(({ length }) => length > 0);
+}
+
 async function checkSections(checker: Checker, document: Conformed, { readFile }: ModelSource) {
   checker.units = new Units(document.simulation.time_unit, document.simulation.length_unit);
   const { tables, sheets } = await checkTables(checker, document.tables, readFile);
@@ -68,6 +73,9 @@ async function checkSections(checker: Checker, document: Conformed, { readFile }
     linkTypes: checkLinkTypes(checker, document, declared, sheets),
     events: checkEvents(checker, document),
     measures: checkMeasures(checker, document),
+    hybrid: usesHybrid(document)
+      ? (await import("./hybrid/check.ts")).checkHybrid(checker, document, { populations, variables })
+      : undefined,
     scenarios: checkScenarios(checker, document),
     assertions: checkAssertions(checker, document),
   };

@@ -7,6 +7,7 @@ import type { Syntax } from "../language/tree.ts";
 import type { Problem } from "../problems/problem.ts";
 import type { Action } from "./checked-actions.ts";
 import type { LinkType, Network, PathNetwork, Placement, Space } from "./checked-spaces.ts";
+import type { Hybrid } from "./hybrid/checked.ts";
 
 export interface Expression {
   readonly path: string;
@@ -194,6 +195,8 @@ export interface CheckedModel {
   readonly linkTypes: readonly LinkType[];
   readonly events: readonly DatedEvent[];
   readonly measures: readonly Measure[];
+  /** Absent for a model with no flow chart and no system dynamics. */
+  readonly hybrid?: Hybrid;
   readonly scenarios: readonly Scenario[];
   readonly assertions: readonly Assertion[];
   /** What was found so far, located. */

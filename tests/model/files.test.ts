@@ -55,6 +55,7 @@ test.each([
   ["weight,job\n1,\n", /row 2, column "job", the cell is empty/],
   ["weight,job,Weight\n1,cook,2\n", /two columns "weight"/],
   ["wieght,job\n1,cook\n", /no column "weight"/],
+  ["id,weight,job\na,1,cook\nb,2,cook\nTotal,3,\n", /row 4 holds the totals/],
   ["1,2\n3,4\n", /no header/],
   ["weight,,job\n1,2,cook\n3,4,cook\n", /no header/],
   ['weight,job\n1,"cook\n2,cook\n', /quoted cell is not closed/],

@@ -1,7 +1,7 @@
 /** Tables from CSV, TSV and xlsx files, as people save them. */
 import { Fault } from "../../problems/fault.ts";
 import { enforceLimit } from "../../problems/limits.ts";
-import { Sheet } from "./columns.ts";
+import { Sheet, type SheetContent } from "./columns.ts";
 import { separatorOf, splitRows } from "./delimited.ts";
 import { headedLayout, type Layout, matrixLayout, type Row } from "./layout.ts";
 import { type Cell, compact, type DecimalMark } from "./numbers.ts";
@@ -15,6 +15,9 @@ type LayoutFinder = (rows: readonly Row[], file: string) => Layout;
 
 /** How many rows the layout is found from. */
 const SAMPLED_ROWS = 1000;
+const TOTAL = /^(?:grand )?(?:tota(?:ls?|le|al)|sum(?:me|a)?|somme|gesamt|all):?$/i;
+/** How far, as a share, a rounded total may be from the true one. */
+const ROUNDING = 1e-3;
 const SMALLER = "Keep only the columns that the model reads.";
 
 /** Gathers a file's rows into columns as they come. */
@@ -44,10 +47,10 @@ class Gatherer {
     else if (this.sample.push({ number, cells }) === SAMPLED_ROWS) this.settle();
   }
 
-  finish(): Sheet {
+  finish(): SheetContent {
     const { columns } = this.layout ?? this.settle();
     const { file: title, cells, rowNumbers, decimalMark } = this;
-    return new Sheet({ title, columns, cells, rowNumbers, decimalMark });
+    return { title, columns, cells, rowNumbers, decimalMark };
   }
 
   private settle(): Layout {
@@ -71,7 +74,12 @@ class Gatherer {
   }
 }
 
-async function read(bytes: Uint8Array, file: string, { sheet }: ReadOptions, findLayout: LayoutFinder): Promise<Sheet> {
+async function read(
+  bytes: Uint8Array,
+  file: string,
+  { sheet }: ReadOptions,
+  findLayout: LayoutFinder,
+): Promise<SheetContent> {
   enforceLimit("tableBytes", bytes.length, SMALLER);
   if (/\.(xlsb?|ods|numbers)$/i.test(file)) {
     throw new Fault(`Teem does not read the format of ${file}.`, "Save it as xlsx or CSV.", "E_FILE");
@@ -91,14 +99,28 @@ async function read(bytes: Uint8Array, file: string, { sheet }: ReadOptions, fin
   return gatherer.finish();
 }
 
+/** A row of totals would count everything twice, and nothing later could tell. */
+function refuseTotals(sheet: Sheet, { cells, rowNumbers }: SheetContent): Sheet {
+  const last = sheet.rows - 1;
+  const isSum = (values: Float64Array) => {
+    const sum = values.subarray(0, last).reduce((total, value) => total + value, 0);
+    return Math.abs(sum - values[last]) <= ROUNDING * Math.abs(sum);
+  };
+  const labelled = last > 1 && cells.some((column) => TOTAL.test(String(column[last])));
+  if (!labelled || !cells.some((_, index) => isSum(sheet.valuesAt(index)))) return sheet;
+  const message = `In ${sheet.title}, row ${rowNumbers[last]} holds the totals of the rows above it.`;
+  throw new Fault(message, "Delete that row.", "E_FILE");
+}
+
 /** The named columns of a file. `file` gives the format, and its name in messages. */
-export function readSheet(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
-  return read(bytes, file, options, headedLayout);
+export async function readSheet(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
+  const content = await read(bytes, file, options, headedLayout);
+  return refuseTotals(new Sheet(content), content);
 }
 
 /** A bare matrix of numbers, which blanks may separate. */
 export async function readMatrix(bytes: Uint8Array, file: string, options: ReadOptions = {}): Promise<Sheet> {
-  const sheet = await read(bytes, file, options, matrixLayout);
+  const sheet = new Sheet(await read(bytes, file, options, matrixLayout));
   const wrong = sheet.columns.find((_, index) => sheet.valuesAt(index).some(Number.isNaN));
   // This throws, naming the cell.
   if (wrong !== undefined) sheet.numbers(wrong);

@@ -1,9 +1,9 @@
 /** The model file. This one schema checks documents, types them, and gives editors their JSON Schema. */
 import * as z from "zod/mini";
+import { hybridSections } from "../hybrid/schema.ts";
 import { agentType, population } from "./agents.ts";
 import { parameter, table, timeSeriesInput, variable } from "./data.ts";
 import {
-  anything,
   coded,
   counting,
   defaulted,
@@ -17,7 +17,7 @@ import {
 } from "./fields.ts";
 import { linkType, pathNetwork, space } from "./spaces.ts";
 import { assertion, dashboard, event, scenario, simulation } from "./study.ts";
-import { submodel, submodelBlock } from "./submodels.ts";
+import { submodel } from "./submodels.ts";
 
 /** The newest format that this release reads. Every version up to it is read as it stands. */
 export const SCHEMA_VERSION = 32;
@@ -51,8 +51,7 @@ export const modelSchema = z.strictObject({
     dictionary(() => formula, "Expressions to sample as time series and KPIs."),
   ),
   dashboard: optional(coded("E_MEASURE", z.lazy(dashboard)), "Widgets, which are measures too."),
-  blocks: section(submodelBlock, ""),
-  links: section(() => anything, ""),
+  ...hybridSections,
   submodels,
   scenarios: section(scenario, "Variants of the model, to compare with it."),
   assertions: section(assertion, "Bounds that KPIs must keep."),

@@ -1,5 +1,6 @@
 /** How a model is run, watched and judged. */
 import * as z from "zod/mini";
+import { sdSettings } from "../hybrid/schema.ts";
 import { LENGTH_UNITS, TIME_UNITS } from "../units.ts";
 import { actions } from "./actions.ts";
 import {
@@ -41,7 +42,7 @@ export function simulation() {
     timeseries_counts: defaulted(z.array(text), [], "Blocks whose departures become time series."),
     deterministic: defaulted(flag, false, "Whether blocks use the means of their distributions."),
     agents: optional(z.lazy(agents), "Settings for playback."),
-    sd: ignored,
+    sd: sdSettings,
     record_logs: ignored,
     entity_log_limit: ignored,
     currency: ignored,
