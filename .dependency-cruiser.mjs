@@ -3,13 +3,13 @@ const layers = {
   problems: [],
   language: [],
   engine: [],
-  model: ["language", "engine/math"],
+  model: ["language", "engine/math", "engine/values"],
   compiler: ["model", "language", "engine"],
   results: ["engine"],
   sdk: ["engine", "results"],
   playback: ["compiler", "model", "engine", "results", "sdk"],
   experiments: ["model", "engine", "results"],
-  library: ["model", "compiler", "engine", "results", "sdk", "experiments"],
+  library: ["model", "compiler", "engine", "results", "sdk", "playback", "experiments"],
   node: ["language", "model", "compiler", "engine", "results", "sdk", "playback", "experiments", "library"],
 };
 

@@ -1,5 +1,5 @@
 /** Bundles the package into `dist/`. With arguments, only those parts: `node`, `browser`, `viewer`. */
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { makeFoldable } from "./foldable.ts";
@@ -7,7 +7,8 @@ import { makeFoldable } from "./foldable.ts";
 const HOT = /^src\/(engine|sdk)\//;
 const REQUIRE = `import { createRequire as createRequire$ } from "node:module";\nconst require = createRequire$(import.meta.url);\n`;
 
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+/** These start programs or threads from files of their own, so they cannot be bundled. */
+const EXTERNAL = ["esbuild", "piscina"];
 const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).map((file) => `src/${file}`);
 
 /** All entries of one bundle share its chunks, so that each module exists once. */
@@ -20,6 +21,16 @@ async function bundle(outdir: string, entries: Record<string, string>, options: 
     format: "esm",
     target: "node20.19",
     logLevel: "warning",
+    plugins: [
+      {
+        name: "not-yet-written",
+        setup: (b) =>
+          b.onResolve(
+            { filter: /\/(compile|view|serve|report|sdk\/index|sdk\/simulator)\.ts$/ },
+            ({ path, resolveDir }) => (existsSync(`${resolveDir}/${path}`) ? undefined : { external: true }),
+          ),
+      },
+    ],
     ...options,
     write: false,
     metafile: true,
@@ -42,7 +53,7 @@ const parts: Record<string, () => Promise<void>> = {
     bundle(
       "dist/node",
       { index: "src/index.ts", sdk: "src/sdk/index.ts", cli: "src/cli/main.ts", ...Object.fromEntries(workers) },
-      { platform: "node", mainFields: ["module", "main"], external: Object.keys(dependencies) },
+      { platform: "node", mainFields: ["module", "main"], external: EXTERNAL },
     ),
   browser: () =>
     bundle(

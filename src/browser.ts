@@ -1,2 +1,43 @@
-/** The library without files: what `import "teem"` gives in a browser. */
-export { type Problem, TeemError } from "./problems/problem.ts";
+/** The library without files, threads or a queue: what `import "teem"` gives in a browser. */
+import { conduct } from "./experiments/conduct.ts";
+import { methodOf } from "./experiments/kinds.ts";
+import { Store } from "./experiments/store.ts";
+import type { Subject } from "./experiments/study.ts";
+import { Dispatcher, type DispatchOptions, inThisThread } from "./library/dispatcher.ts";
+import { jsonSubject } from "./library/json-subject.ts";
+import { type Program, programOf } from "./library/program.ts";
+import { type ModelOptions, settingsOf } from "./library/settings.ts";
+import { studyCalls, withModelProblems } from "./library/studies.ts";
+import type { ModelSource } from "./model/source.ts";
+import { refusal } from "./problems/refusal.ts";
+
+export * from "./library/exports.ts";
+
+function sourceOf(model: object): ModelSource {
+  if (typeof model !== "string") return { document: model };
+  throw refusal("E_FILE", "A browser has no model files.", "Fetch the model, and pass the object.");
+}
+
+const compiling = ({ allowCode, code, without }: ModelOptions) => ({ allowCode, code, without });
+
+async function subjectOf(model: object, options: ModelOptions): Promise<Subject> {
+  if (typeof model !== "function") return jsonSubject(sourceOf(model), settingsOf(options), compiling(options));
+  return (await import("./library/sdk-subject.ts")).sdkSubject(model, options);
+}
+
+/** Checks and compiles a model once, for any number of runs. */
+export async function compile(model: object, options: ModelOptions = {}): Promise<Program> {
+  return programOf(sourceOf(model), options, compiling(options));
+}
+
+export const { runModel, compareScenarios, sweep, calibrate, optimize } = studyCalls<
+  object,
+  ModelOptions & Pick<DispatchOptions, "onProgress">
+>(async (kind, model, options) => {
+  const subject = await subjectOf(model, options);
+  const method = await methodOf(kind);
+  const store = new Store();
+  const dispatcher = new Dispatcher(inThisThread(subject), store, { onProgress: options.onProgress });
+  const study = method.study(await method.plan(subject, options));
+  return withModelProblems(subject, await conduct(study, store, (batch, span) => dispatcher.complete(batch, span)));
+});

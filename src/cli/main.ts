@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-export {};
+import { runCommandLine } from "./program.ts";
+
+runCommandLine(process.argv.slice(2));

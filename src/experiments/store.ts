@@ -14,13 +14,12 @@ export interface StoredChunk extends Span {
 /** A study's finished jobs, wherever their bytes lie. They may come in any order, and more than once. */
 export class Store {
   /** Ascending in both `from` and `to`. */
-  private readonly chunks: StoredChunk[] = [];
+  readonly chunks: StoredChunk[] = [];
   private opened?: { chunk: StoredChunk; outcomes: Outcome[] };
 
   add(chunk: StoredChunk): void {
-    const at = this.firstEndingAfter(chunk.from);
-    if (at < this.chunks.length && this.chunks[at].from <= chunk.from && this.chunks[at].to >= chunk.to) return;
-    let start = at;
+    if (this.gaps(chunk).length === 0) return;
+    let start = this.firstEndingAfter(chunk.from);
     while (start < this.chunks.length && this.chunks[start].from < chunk.from) start++;
     let end = start;
     while (end < this.chunks.length && this.chunks[end].to <= chunk.to) end++;

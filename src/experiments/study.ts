@@ -22,6 +22,8 @@ export interface Subject {
   readonly scenarios: readonly Scenario[];
   readonly assertions: readonly Assertion[];
   readonly problems: readonly Problem[];
+  /** Adds the file, line and excerpt of a problem's path. */
+  locate(problem: Problem): Problem;
   /** Throws a `TeemError` if the model refuses these further settings. Compiles and runs nothing. */
   validate(settings: Settings): Promise<void>;
   simulator(settings: Settings): Promise<Simulator>;

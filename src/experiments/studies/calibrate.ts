@@ -2,7 +2,9 @@
 import { refusal } from "../../problems/refusal.ts";
 import { type Factor, factorsOf, type Range } from "../factors.ts";
 import { limitJobs, oneOf, type StudyOptions, sampling, wholeNumber } from "../options.ts";
-import type { Settings, Subject } from "../study.ts";
+import type { Settings, Study, Subject } from "../study.ts";
+import { abcStudy } from "./abc.ts";
+import { leastSquaresStudy } from "./least-squares.ts";
 import { type Observations, observationsOf, samplingSettings } from "./observations.ts";
 
 const METHODS = ["least-squares", "abc"] as const;
@@ -11,6 +13,8 @@ const USUAL_PARTICLES = 500;
 const SIMULATIONS_PER_PARTICLE = 100;
 
 export interface CalibrateOptions extends StudyOptions {
+  /** Columns by name. */
+  readonly data: Readonly<Record<string, ArrayLike<number>>>;
   /** The column of times, in the model's unit and from its start. */
   readonly time: string;
   /** By series, the column that it should follow. */
@@ -26,7 +30,6 @@ export interface CalibrateOptions extends StudyOptions {
 }
 
 export interface CalibratePlan {
-  readonly kind: "calibrate";
   readonly method: (typeof METHODS)[number];
   readonly seed: number;
   readonly replications: number;
@@ -48,17 +51,13 @@ export interface Calibration {
   readonly distance: number;
 }
 
-export async function planCalibration(
-  subject: Subject,
-  options: CalibrateOptions,
-  column: (name: string) => ArrayLike<number>,
-): Promise<CalibratePlan> {
+export async function planCalibration(subject: Subject, options: CalibrateOptions): Promise<CalibratePlan> {
   const method = oneOf("method", options.method ?? "least-squares", METHODS);
   const isAbc = method === "abc";
   const { seed, replications } = sampling(subject, isAbc ? { replications: 1, ...options } : options, true);
   if (isAbc && replications > 1)
     throw refusal("E_USAGE", "ABC runs each point once, on random numbers of its own.", "Raise --samples instead.");
-  const observations = observationsOf(column, options.time, options.match ?? {});
+  const observations = observationsOf(options.data ?? {}, options.time, options.match ?? {});
   const settings = samplingSettings(subject, observations);
   await subject.validate(settings);
   const factors = await factorsOf(subject, "fit", options.fit);
@@ -71,7 +70,6 @@ export async function planCalibration(
   limitJobs(budget * replications);
   const mayBeExact = options.replications === undefined;
   return {
-    kind: "calibrate",
     method,
     seed,
     replications,
@@ -82,4 +80,8 @@ export async function planCalibration(
     samples,
     budget,
   };
+}
+
+export function calibrationStudy(plan: CalibratePlan): Study<Calibration> {
+  return plan.method === "abc" ? abcStudy(plan) : leastSquaresStudy(plan);
 }

@@ -1,5 +1,6 @@
 /** Data to calibrate against, laid out as a model's samples are. */
 import { refusal } from "../../problems/refusal.ts";
+import { suggest } from "../../problems/suggest.ts";
 import { type Frame, frameOf } from "../../results/frames.ts";
 import type { Settings, Subject } from "../study.ts";
 
@@ -15,10 +16,14 @@ export interface Observations {
 
 /** `match` gives, by series, the name of the column that it should follow. */
 export function observationsOf(
-  column: (name: string) => ArrayLike<number>,
+  data: Readonly<Record<string, ArrayLike<number>>>,
   time: string,
   match: Readonly<Record<string, string>>,
 ): Observations {
+  const column = (name: string) => {
+    if (Object.hasOwn(data, name)) return data[name];
+    throw refusal("E_DATA", `The data have no column "${name}".`, suggest(String(name), Object.keys(data)));
+  };
   const series = Object.keys(match);
   if (series.length === 0) throw refusal("E_USAGE", "No series is matched to the data.", "Add --match SERIES=COLUMN.");
   const times = Array.from(column(time));

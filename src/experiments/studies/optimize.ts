@@ -21,9 +21,7 @@ export interface OptimizeOptions extends StudyOptions {
   readonly budget?: number;
 }
 
-export interface OptimizePlan extends SearchPlan, Pick<OptimizeOptions, "response" | "goal"> {
-  readonly kind: "optimize";
-}
+export interface OptimizePlan extends SearchPlan, Pick<OptimizeOptions, "response" | "goal"> {}
 
 /** The `kpis` beside it are those of `best` on fresh random numbers, free of the luck that made it win. */
 export interface Optimum extends Pick<OptimizeOptions, "response" | "goal"> {
@@ -36,7 +34,7 @@ export async function planOptimize(subject: Subject, options: OptimizeOptions): 
   const factors = await factorsOf(subject, "vary", options.vary);
   const budget = wholeNumber("budget", options.budget ?? POINTS_PER_FACTOR * factors.length, 1);
   limitJobs(budget * replications);
-  return { kind: "optimize", seed, replications, factors, budget, goal, response: String(options.response) };
+  return { seed, replications, factors, budget, goal, response: String(options.response) };
 }
 
 export async function* optimizeStudy(plan: OptimizePlan): Study<Optimum> {

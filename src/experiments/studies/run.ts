@@ -17,7 +17,6 @@ export interface RunOptions extends StudyOptions {
 }
 
 export interface RunPlan {
-  readonly kind: "run";
   readonly seed: number;
   readonly replications: number;
   readonly firstRun: number;
@@ -27,10 +26,10 @@ export interface RunPlan {
   readonly assertions: readonly Assertion[];
 }
 
-export function planRun(subject: Subject, options: RunOptions, snapshot = false): RunPlan {
+export function planRun(subject: Subject, options: RunOptions & { readonly save?: string }): RunPlan {
   const { seed, replications } = sampling(subject, options);
   const { replication, agents = false, sampledRuns = Number.POSITIVE_INFINITY } = options;
-  const plan = { kind: "run", seed, sampledRuns, agents, snapshot } as const;
+  const plan = { seed, sampledRuns, agents, snapshot: options.save !== undefined } as const;
   limitJobs(replications);
   if (replication === undefined) return { ...plan, replications, firstRun: 0, assertions: subject.assertions };
   if (options.replications !== undefined)

@@ -39,7 +39,6 @@ export interface ScenarioOptions extends StudyOptions {
 }
 
 export interface ScenariosPlan {
-  readonly kind: "scenarios";
   readonly seed: number;
   readonly replications: number;
   /** The baseline first. */
@@ -78,7 +77,7 @@ export async function planScenarios(subject: Subject, options: ScenarioOptions):
     await subject.validate(set);
   }
   limitJobs(variants.length * replications);
-  return { kind: "scenarios", seed, replications, variants, responses, crn };
+  return { seed, replications, variants, responses, crn };
 }
 
 function pairedDifferences(keys: readonly string[], own: Iterable<Outcome>, baseline: Iterable<Outcome>): Moments[] {

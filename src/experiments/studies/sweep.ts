@@ -24,7 +24,6 @@ export interface SweepOptions extends StudyOptions {
 }
 
 export interface SweepPlan extends DesignPlan {
-  readonly kind: "sweep";
   readonly replications: number;
   readonly responses?: readonly string[];
 }
@@ -55,7 +54,7 @@ export async function planSweep(subject: Subject, options: SweepOptions): Promis
       `A Sobol design takes at most ${SOBOL_DIMENSIONS / 2} factors.`,
       "Screen them with lhs first.",
     );
-  const plan = { kind: "sweep", seed, replications, design, samples, factors, responses } as const;
+  const plan = { seed, replications, design, samples, factors, responses } as const;
   limitJobs(pointCount(plan) * replications);
   return plan;
 }

@@ -1,0 +1,124 @@
+/** A JSON model as the subject of a study. Points that differ only in parameters share one compiled program. */
+import { compileModel } from "../compiler/compile.ts";
+import type { CompiledModel, CompileOptions, Execution } from "../compiler/interface.ts";
+import type { Settings, Subject } from "../experiments/study.ts";
+import type { CheckedModel } from "../model/checked.ts";
+import type { ModelSource } from "../model/source.ts";
+import type { ReplicationRequest, Simulator } from "../results/simulator.ts";
+import { mergeSettings, soundModel } from "./settings.ts";
+import { changesFrom, parametersOf, structuralChange, valuesOf } from "./structure.ts";
+
+/** Each holds the memory of a run. A study goes point by point, so it seldom returns to an earlier one. */
+const PROGRAMS_KEPT = 2;
+const PROGRESS_REPORTS = 500;
+const INSTANTS_PER_REPORT = 1000;
+
+/** A program, and the values by which the model that was asked for differs from the program's own. */
+export interface Variant {
+  readonly program: CompiledModel;
+  readonly parameters: Readonly<Record<string, number>>;
+}
+
+/** How runs begin, when not at time 0. */
+export interface Origin {
+  /** Throws a `TeemError` if a run of this model cannot begin there. */
+  admit(model: CheckedModel): void;
+  start(variant: Variant, request: ReplicationRequest): Execution;
+}
+
+export interface JsonSubject extends Subject {
+  readonly model: CheckedModel;
+}
+
+function advance(run: Execution, end: number, onProgress?: (share: number) => void): void {
+  if (onProgress && Number.isFinite(end)) {
+    const from = run.time;
+    for (let report = 1; report < PROGRESS_REPORTS && !run.ended; report++) {
+      const time = from + ((end - from) * report) / PROGRESS_REPORTS;
+      if (run.nextTime > time) continue;
+      run.advanceTo(time);
+      onProgress(report / PROGRESS_REPORTS);
+    }
+  } else if (onProgress)
+    while (run.nextTime < end) {
+      run.step(INSTANTS_PER_REPORT);
+      onProgress(0);
+    }
+  run.advanceTo(end);
+}
+
+function simulatorOf({ program, parameters }: Variant, origin?: Origin): Simulator {
+  const named = Object.keys(parameters).length > 0 ? parameters : undefined;
+  return {
+    replicate(request) {
+      const { seed, replication, agents, until = Infinity, onEnd, onProgress } = request;
+      const run =
+        origin?.start({ program, parameters }, request) ?? program.start({ seed, replication, parameters: named });
+      try {
+        advance(run, Math.min(until, program.model.simulation.timeLimit), onProgress);
+        onEnd?.(run.snapshot());
+        return run.record({ agents });
+      } finally {
+        run.release();
+      }
+    },
+  };
+}
+
+export async function jsonSubject(
+  source: ModelSource,
+  settings: Settings,
+  options: CompileOptions,
+  origin?: Origin,
+): Promise<JsonSubject> {
+  async function checked(further: Settings): Promise<CheckedModel> {
+    const model = await soundModel(source, mergeSettings(settings, further));
+    origin?.admit(model);
+    return model;
+  }
+
+  const model = await checked({});
+  const base = await compileModel(model, options);
+  const addresses = new Set(parametersOf(model).map(({ address }) => address));
+  let programs = [base];
+  let last: { key: string; variant: Variant } = { key: "[]", variant: { program: base, parameters: {} } };
+
+  async function variantOf(structural: [string, unknown][]): Promise<Variant> {
+    const key = JSON.stringify(structural);
+    if (key === last.key) return last.variant;
+    // A submodel's argument, say, may turn out to change nothing but parameters.
+    const wanted = await checked(Object.fromEntries(structural));
+    const program =
+      programs.find((each) => structuralChange(each.model, wanted) === undefined) ??
+      (await compileModel(wanted, options));
+    programs = [program, ...programs.filter((each) => each !== program)].slice(0, PROGRAMS_KEPT);
+    last = { key, variant: { program, parameters: changesFrom(program.model, valuesOf(wanted)) } };
+    return last.variant;
+  }
+
+  async function simulator(further: Settings): Promise<Simulator> {
+    // A setting may replace the record that holds a parameter, so only those after the last other one go in as data.
+    const entries = Object.entries(further);
+    const split = entries.findLastIndex(([path, value]) => !addresses.has(path) || !Number.isFinite(value)) + 1;
+    const values = Object.fromEntries(entries.slice(split).map(([path, value]) => [path, Number(value)]));
+    const { program, parameters } = await variantOf(entries.slice(0, split));
+    return simulatorOf({ program, parameters: { ...parameters, ...values } }, origin);
+  }
+
+  const { seed, replications, timeLimit } = model.simulation;
+  const { scenarios, assertions } = model;
+  return {
+    kind: "json",
+    model,
+    seed,
+    replications,
+    timeLimit,
+    parameters: parametersOf(model),
+    scenarios,
+    assertions,
+    problems: base.problems,
+    locate: (problem) => model.locate(problem),
+    validate: async (further) => void (await checked(further)),
+    simulator,
+  };
+}

@@ -1,0 +1,112 @@
+/** Going on from saved runs, with the results of unbroken ones. */
+import type { Execution, Snapshot } from "../compiler/interface.ts";
+import type { CheckedModel, Simulation } from "../model/checked.ts";
+import { NOWHERE, type Problem, problem, TeemError } from "../problems/problem.ts";
+import { refusal } from "../problems/refusal.ts";
+import type { Origin, Variant } from "./json-subject.ts";
+import { changesFrom, structuralChange, valuesOf } from "./structure.ts";
+
+/** A stretch of a run under one set of parameter values. */
+export interface Leg {
+  readonly until: number;
+  readonly parameters: Readonly<Record<string, number>>;
+}
+
+export interface SavedRuns {
+  readonly seed: number;
+  /** The number of the first snapshot's replication. */
+  readonly firstRun: number;
+  readonly snapshots: readonly Snapshot[];
+  /** From time 0: one for each time that the runs were saved. */
+  readonly legs: readonly Leg[];
+}
+
+const sampleStep = ({ sampling }: Simulation) =>
+  sampling ? sampling.span / sampling.points : Number.POSITIVE_INFINITY;
+
+/** How many saved samples make one of the longer run; undefined if it has samples between them. */
+function thinning(saved: Simulation, now: Simulation): number | undefined {
+  if (sampleStep(saved) === sampleStep(now)) return 1;
+  const ratio = sampleStep(now) / sampleStep(saved);
+  return ratio >= 1 && Math.abs(ratio - Math.round(ratio)) < 1e-12 * ratio ? Math.round(ratio) : undefined;
+}
+
+function thinned(snapshot: Snapshot, every: number): Snapshot {
+  const { times, values } = Object(snapshot.samples);
+  if (every === 1 || !(times instanceof Float64Array && values instanceof Float64Array)) return snapshot;
+  const width = values.length / times.length;
+  const samples = {
+    times: times.filter((_, sample) => sample % every === 0),
+    values: values.filter((_, cell) => Math.floor(cell / width) % every === 0),
+  };
+  return { ...snapshot, samples };
+}
+
+function setAll(run: Execution, before: Leg["parameters"], after: Leg["parameters"]): void {
+  for (const [address, value] of Object.entries(after)) if (value !== before[address]) run.setParameter(address, value);
+}
+
+export class Resumption implements Origin {
+  private readonly saved: CheckedModel;
+  private readonly runs: SavedRuns;
+  private readonly canReplay: boolean;
+
+  /** `saved` is the model as it was. Only the release that saved the runs can run them again and get the same. */
+  constructor(saved: CheckedModel, runs: SavedRuns, canReplay: boolean) {
+    this.saved = saved;
+    this.runs = runs;
+    this.canReplay = canReplay;
+  }
+
+  admit(model: CheckedModel): void {
+    const { timeLimit, sampling, seed, replications } = this.saved.simulation;
+    const simulation = { ...model.simulation, timeLimit, sampling, seed, replications };
+    const path = structuralChange({ ...model, simulation }, this.saved);
+    if (path !== undefined) {
+      const message = "The model differs from the one in the checkpoint in more than the values of its parameters.";
+      const hint = "A branch may change parameters and the run's length. Make what you want to change a parameter.";
+      throw new TeemError("input", [model.locate(problem("E_CHECKPOINT", { path }, message, hint))]);
+    }
+    if (model.simulation.timeLimit < timeLimit)
+      throw refusal(
+        "E_CHECKPOINT",
+        `The checkpoint is at time ${timeLimit}, after this run's end.`,
+        "Give a later --run-length.",
+      );
+    if (!this.canReplay && this.warnings(model).length > 0)
+      throw refusal("E_CHECKPOINT", "The checkpoint lacks samples that a run of this length takes.", this.samplingHint);
+  }
+
+  warnings(model: CheckedModel): Problem[] {
+    if (thinning(this.saved.simulation, model.simulation)) return [];
+    const message = "A run of this length samples at times that the checkpoint lacks, so the saved part is run again.";
+    return [problem("W_RESUME_REPLAY", NOWHERE, message, this.samplingHint)];
+  }
+
+  start({ program, parameters }: Variant, { seed, replication }: { seed: number; replication: number }): Execution {
+    const { firstRun, snapshots } = this.runs;
+    const snapshot = snapshots[replication - firstRun];
+    if (seed !== this.runs.seed || !snapshot) {
+      const held = `seed ${this.runs.seed}, replications ${firstRun} to ${firstRun + snapshots.length - 1}`;
+      const message = `The checkpoint holds ${held}, and not replication ${replication} of seed ${seed}.`;
+      throw refusal("E_CHECKPOINT", message, "Save as many replications as you will go on with.");
+    }
+    const every = thinning(this.saved.simulation, program.model.simulation);
+    const legs = every ? this.runs.legs.slice(-1) : this.runs.legs;
+    const stages = [...legs.map((leg) => leg.parameters), { ...valuesOf(program.model), ...parameters }];
+    const changing = new Set(stages.flatMap((values) => Object.keys(changesFrom(program.model, values))));
+    const initial = Object.fromEntries([...changing].map((address) => [address, stages[0][address]]));
+    const resume = every ? thinned(snapshot, every) : undefined;
+    const run = program.start({ seed, replication, parameters: initial, resume });
+    for (const [at, { until }] of legs.entries()) {
+      if (!resume) run.advanceTo(until);
+      setAll(run, stages[at], stages[at + 1]);
+    }
+    return run;
+  }
+
+  private get samplingHint(): string {
+    const step = sampleStep(this.saved.simulation);
+    return Number.isFinite(step) ? `To keep the saved step, add --set simulation.timeseries_interval=${step}.` : "";
+  }
+}

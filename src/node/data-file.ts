@@ -1,0 +1,29 @@
+import { readFile, stat } from "node:fs/promises";
+import { readSheet } from "../model/files/sheet.ts";
+import { enforceLimit } from "../problems/limits.ts";
+import { fileError } from "./file-errors.ts";
+
+export interface DataFile {
+  /** A CSV, TSV or xlsx file. */
+  readonly data: string;
+  /** For an xlsx file. Default: its first. */
+  readonly sheet?: string;
+  readonly time: string;
+  readonly match: Readonly<Record<string, string>>;
+}
+
+/** The columns that a calibration names. */
+export async function readColumns({
+  data: file,
+  sheet,
+  time,
+  match = {},
+}: DataFile): Promise<Record<string, Float64Array>> {
+  try {
+    enforceLimit("tableBytes", (await stat(file)).size, "Keep only the columns that are matched.");
+    const table = await readSheet(await readFile(file), file, { sheet });
+    return Object.fromEntries([time, ...Object.values(match)].map((name) => [name, table.numbers(String(name))]));
+  } catch (error) {
+    throw fileError(error, "read", file);
+  }
+}

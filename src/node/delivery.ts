@@ -1,0 +1,62 @@
+/** Writing a study's findings to the files that were asked for. */
+import { writeFile } from "node:fs/promises";
+import type { Kind } from "../experiments/kinds.ts";
+import { type Findings, publish } from "../results/results.ts";
+import { exporterFor } from "./exports/export.ts";
+import type { Provenance } from "./exports/provenance.ts";
+import type { OpenModel } from "./open.ts";
+import { checkWritable, type Output, writeWhole } from "./storage/whole.ts";
+
+export interface DeliveryOptions {
+  /** Write the results here, as .csv, .json, .xlsx or .parquet. */
+  readonly out?: string;
+  /** Write a report here: one HTML file. */
+  readonly report?: string;
+}
+
+export interface Delivery {
+  readonly kind: Kind;
+  readonly findings: Findings;
+  readonly provenance: Provenance;
+  /** The rest is for the report, which plays one run of the model. */
+  open(): OpenModel | Promise<OpenModel>;
+  readonly resumed?: boolean;
+  readonly replication?: number;
+}
+
+function checkAll(paths: readonly string[], inputs: readonly string[]): void {
+  for (const [at, path] of paths.entries()) checkWritable(path, [...inputs, ...paths.slice(0, at)]);
+}
+
+/** Finds what would go wrong with the files before the study is run, and not after. */
+export function checkDelivery({ out, report }: DeliveryOptions, inputs: readonly string[], more?: string): void {
+  if (out !== undefined) exporterFor(out);
+  checkAll(
+    [out, report, more].filter((path) => path !== undefined),
+    inputs,
+  );
+}
+
+export async function deliver(
+  { kind, findings, provenance, open, resumed, replication }: Delivery,
+  { out, report }: DeliveryOptions,
+  inputs: readonly string[],
+  more: readonly Output[] = [],
+): Promise<void> {
+  const outputs = [...more, ...(out === undefined ? [] : exporterFor(out)(out, findings, provenance))];
+  if (report !== undefined) {
+    const { renderReport } = await import("./report.ts");
+    const { hash, version } = provenance;
+    const request = { kind, results: publish(findings), opened: await open(), hash, version, resumed, replication };
+    const write = async (draft: string) => writeFile(draft, await renderReport(request));
+    outputs.push({ path: report, write });
+  }
+  checkAll(
+    outputs.map(({ path }) => path),
+    inputs,
+  );
+  await writeWhole(
+    outputs,
+    "No file was replaced. Once that is mended, the same command goes on from the finished runs.",
+  );
+}

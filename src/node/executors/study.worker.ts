@@ -1,0 +1,35 @@
+/** A pool's thread. It keeps the model of its last task open. */
+import { unpack } from "../../experiments/packing.ts";
+import type { Subject } from "../../experiments/study.ts";
+import type { Task } from "../../experiments/task.ts";
+import { type Reply, timedTask } from "../../library/dispatcher.ts";
+import { TeemError } from "../../problems/problem.ts";
+import { type Parcel, subjectOf, unpackParcel } from "../parcel.ts";
+
+export interface Order {
+  readonly key: string;
+  /** A packed `Parcel`, in shared memory so that sending it copies nothing. */
+  readonly parcel: Uint8Array;
+  /** The most that this process allows, whatever the parcel says. */
+  readonly consent: Parcel["allowCode"];
+  readonly task: Task;
+}
+
+let open: { key: string; subject: Subject } | undefined;
+
+async function subjectFor({ key, parcel: bytes, consent }: Order): Promise<Subject> {
+  if (open?.key === key) return open.subject;
+  const given = unpack<Parcel>(bytes);
+  const parcel = { ...given, allowCode: consent === true ? given.allowCode : given.allowCode && consent };
+  open = { key, subject: await subjectOf(parcel, await unpackParcel(parcel)) };
+  return open.subject;
+}
+
+export default async function work(order: Order): Promise<Reply> {
+  try {
+    return await timedTask(await subjectFor(order), order.task);
+  } catch (error) {
+    if (!(error instanceof TeemError)) throw error;
+    return { job: order.task.from, stage: error.stage, problems: error.problems };
+  }
+}

@@ -1,0 +1,22 @@
+import Papa from "papaparse";
+import type { Cell, Frame } from "../../results/frames.ts";
+
+const ROWS_A_PIECE = 1000;
+
+/** What a spreadsheet would take for a formula. Papa's own pattern misses one that spans lines. */
+const FORMULA = /^[=+\-@\t\r]/;
+
+const linesOf = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
+
+/** NaN and infinity are empty cells, and text that looks like a formula gets a `'` in front. */
+export function* csvText({ columns, rows }: Frame): Generator<string> {
+  let piece: Cell[][] = [[...columns]];
+  for (const cells of rows()) {
+    if (piece.length === ROWS_A_PIECE) {
+      yield linesOf(piece);
+      piece = [];
+    }
+    piece.push(cells.map((cell) => (typeof cell === "number" && !Number.isFinite(cell) ? undefined : cell)));
+  }
+  yield linesOf(piece);
+}

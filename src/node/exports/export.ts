@@ -1,0 +1,66 @@
+/** `--out`: the files of each format. */
+import { writeFile } from "node:fs/promises";
+import { extname } from "node:path";
+import { refusal } from "../../problems/refusal.ts";
+import { type Frame, frameOf } from "../../results/frames.ts";
+import type { Findings } from "../../results/results.ts";
+import type { Output } from "../storage/whole.ts";
+import { jsonText } from "./json.ts";
+import { type Provenance, provenanceRows } from "./provenance.ts";
+
+type Exporter = (path: string, findings: Findings, provenance: Provenance) => Output[];
+
+/** A study's own table comes first; a plain run has none, and leads with its KPIs. */
+function tablesOf({ kpis, frames }: Findings): Frame[] {
+  const rows = Object.entries(kpis).map(([key, { mean, sd, low, high, n }]) =>
+    [key, mean, sd, low, high, n].map((cell) => cell ?? undefined),
+  );
+  const tables = [...frames()];
+  const isRun = tables.some(({ name }) => name === "system");
+  if (isRun || rows.length > 0)
+    tables.splice(isRun ? 0 : 1, 0, frameOf("kpis", ["KPI", "Mean", "SD", "LB", "UB", "N"], rows));
+  return tables;
+}
+
+const aboutFrame = (provenance: Provenance) => frameOf("about", ["Key", "Value"], provenanceRows(provenance));
+
+/** The first table takes the name itself; the others `name.<frame>.ext`. */
+function fileEach(
+  path: string,
+  tables: readonly Frame[],
+  write: (draft: string, table: Frame) => Promise<void>,
+): Output[] {
+  const extension = extname(path);
+  return tables.map((table, at) => ({
+    path: at === 0 ? path : `${path.slice(0, -extension.length)}.${table.name}${extension}`,
+    write: (draft) => write(draft, table),
+  }));
+}
+
+const EXPORTERS: Readonly<Record<string, Exporter>> = {
+  ".json": (path, findings, provenance) => [
+    { path, write: (draft) => writeFile(draft, jsonText(findings, { provenance })) },
+  ],
+  ".csv": (path, findings, provenance) =>
+    fileEach(path, [...tablesOf(findings), aboutFrame(provenance)], async (draft, table) =>
+      writeFile(draft, (await import("./csv.ts")).csvText(table)),
+    ),
+  ".parquet": (path, findings, provenance) =>
+    fileEach(path, tablesOf(findings), async (draft, table) =>
+      (await import("./parquet.ts")).writeParquet(draft, table, provenance),
+    ),
+  ".xlsx": (path, findings, provenance) => {
+    const tables = [...tablesOf(findings), aboutFrame(provenance)];
+    return [{ path, write: async (draft) => (await import("./xlsx.ts")).writeWorkbook(draft, tables) }];
+  },
+};
+
+export function exporterFor(path: string): Exporter {
+  const exporter = EXPORTERS[extname(path).toLowerCase()];
+  if (exporter) return exporter;
+  throw refusal(
+    "E_USAGE",
+    `The name ${path} does not tell its format.`,
+    `End it with one of ${Object.keys(EXPORTERS).join(", ")}.`,
+  );
+}

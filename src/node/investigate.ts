@@ -1,0 +1,62 @@
+/** A whole study, for a command or a library call. */
+import { conduct } from "../experiments/conduct.ts";
+import type { ExtraOf, Kind, OptionsOf } from "../experiments/kinds.ts";
+import type { Store } from "../experiments/store.ts";
+import { withModelProblems } from "../library/studies.ts";
+import type { Findings } from "../results/results.ts";
+import type { DeliveryOptions } from "./delivery.ts";
+import { inputsOf, type Prepared, type PrepareOptions, prepare, provenanceOf } from "./prepare.ts";
+import type { Output } from "./storage/whole.ts";
+import { type WorkOptions, withWork } from "./work.ts";
+
+export interface NodeOptions extends PrepareOptions, WorkOptions, DeliveryOptions {}
+
+export interface Audience {
+  /** Other files that were read, which no output may replace. */
+  readonly inputs?: readonly string[];
+  /** Until this has returned, an interrupted study can still go on. */
+  readonly show?: (findings: Findings) => Promise<void>;
+}
+
+async function checkpointOf(
+  { opened, subject, plan, firstBatch }: Prepared,
+  store: Store,
+  path: string,
+): Promise<Output> {
+  const { checkpointOutput } = await import("./storage/checkpoint.ts");
+  const runs = { seed: plan.seed, firstRun: firstBatch.pointAt(0).firstRun, replications: plan.replications };
+  return checkpointOutput(path, opened, subject, runs, store.outcomes({ from: 0, to: plan.replications }));
+}
+
+export async function investigate<Of extends Kind>(
+  kind: Of,
+  model: unknown,
+  options: OptionsOf<Of> & NodeOptions,
+  audience: Audience = {},
+): Promise<Findings<ExtraOf<Of>>> {
+  const { out, report, save, resume } = options;
+  const prepared = await prepare(kind, model, options);
+  const inputs = [
+    ...inputsOf(prepared),
+    ...(audience.inputs ?? []),
+    ...(resume === undefined || resume === save ? [] : [resume]),
+  ];
+  const delivery = (out ?? report ?? save) === undefined ? undefined : await import("./delivery.ts");
+  delivery?.checkDelivery(options, inputs, save);
+
+  return withWork(prepared, model, options, async ({ store, complete }) => {
+    const findings = withModelProblems(prepared.subject, await conduct(prepared.study(), store, complete));
+    if (delivery) {
+      const checkpoint = save === undefined ? [] : [await checkpointOf(prepared, store, save)];
+      const provenance = await provenanceOf(prepared);
+      const played = {
+        open: () => prepared.opened,
+        resumed: resume !== undefined,
+        replication: prepared.firstBatch.pointAt(0).firstRun,
+      };
+      await delivery.deliver({ kind, findings, provenance, ...played }, options, inputs, checkpoint);
+    }
+    await audience.show?.(findings);
+    return findings;
+  });
+}

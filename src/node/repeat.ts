@@ -1,0 +1,41 @@
+/** The command that repeats a failed replication alone. */
+import type { ReplicationFailure } from "../library/dispatcher.ts";
+import { mergeSettings } from "../library/settings.ts";
+import { TeemError } from "../problems/problem.ts";
+import type { PrepareOptions } from "./prepare.ts";
+
+/** One word to a POSIX shell, whatever it holds. */
+export function shellWord(text: string): string {
+  return /^[\w./:=@+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function withRepeatCommand(
+  { stage, problems, point }: ReplicationFailure,
+  model: unknown,
+  options: PrepareOptions,
+): TeemError {
+  const { runLength, warmup, dataRoot, resume, allowCode } = options;
+  const set = mergeSettings(options.set ?? {}, point.settings);
+  // These options would win over the point's own settings.
+  const length = "simulation.time_limit" in point.settings || "steps" in point.settings ? undefined : runLength;
+  const start = "simulation.warmup" in point.settings ? undefined : warmup;
+  const flags = {
+    seed: point.seed,
+    replication: point.firstRun,
+    "run-length": length,
+    warmup: start,
+    "data-root": dataRoot,
+    resume,
+  };
+  const words = [
+    ...Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, String(value)])),
+    ...Object.entries(set).flatMap(([path, value]) => ["--set", `${path}=${JSON.stringify(value)}`]),
+    ...(allowCode ? ["--allow-code"] : []),
+  ];
+  const repeat =
+    typeof model === "string"
+      ? ["teem", "run", model, ...words].map(shellWord).join(" ")
+      : `runModel(model, ${JSON.stringify({ seed: point.seed, replication: point.firstRun, runLength: length, warmup: start, set })})`;
+  const [first, ...rest] = problems;
+  return new TeemError(stage, [{ ...first, hint: `${first.hint}\nRepeat it alone with: ${repeat}`.trim() }, ...rest]);
+}

@@ -1,0 +1,95 @@
+/** Checkpoint files: a record that describes the saved runs, and then each run's snapshot. See docs/checkpoints.md. */
+import type { CompileOptions, Snapshot } from "../../compiler/interface.ts";
+import { pack, unpack } from "../../experiments/packing.ts";
+import type { Settings, Subject } from "../../experiments/study.ts";
+import { jsonSubject } from "../../library/json-subject.ts";
+import { Resumption, type SavedRuns } from "../../library/resume.ts";
+import { mergeSettings, settingsOf, soundModel } from "../../library/settings.ts";
+import type { ModelSource } from "../../model/source.ts";
+import { refusal } from "../../problems/refusal.ts";
+import type { Outcome } from "../../results/outcome.ts";
+import type { OpenModel } from "../open.ts";
+import { version } from "../package.ts";
+import { RecordFile, writeRecords } from "./records.ts";
+import type { Output } from "./whole.ts";
+
+/** Settings that say how far and how often to run, which a later command chooses afresh. */
+const PER_COMMAND = ["simulation.time_limit", "simulation.replications"];
+
+interface Description extends Omit<SavedRuns, "snapshots"> {
+  readonly teem: string;
+  readonly replications: number;
+  /** The model as it was written, the files of its tables, and the settings that it ran with. */
+  readonly document: unknown;
+  readonly tables: [name: string, bytes: Uint8Array][];
+  readonly settings: Settings;
+}
+
+export interface Checkpoint extends Description, SavedRuns {}
+
+export function readCheckpoint(path: string): Checkpoint {
+  const file = RecordFile.open(path, "checkpoint");
+  try {
+    const [first, ...rest] = Array.from(file.records(), ({ content }) => content);
+    const description = first && unpack<Description>(first);
+    if (description?.replications === rest.length) return { ...description, snapshots: rest.map(unpack<Snapshot>) };
+  } finally {
+    file.close();
+  }
+  throw refusal(
+    "E_CHECKPOINT",
+    "This checkpoint is damaged or cut short.",
+    "Copy it again, or go on from an earlier one.",
+    path,
+  );
+}
+
+export function checkpointOutput(
+  path: string,
+  { model, parcel }: OpenModel,
+  subject: Subject,
+  { seed, firstRun, replications }: Pick<Description, "seed" | "firstRun" | "replications">,
+  outcomes: Iterable<Outcome>,
+): Output {
+  const parameters = Object.fromEntries(subject.parameters.map(({ address, value }) => [address, value]));
+  const description: Description = {
+    teem: version(),
+    seed,
+    firstRun,
+    replications,
+    legs: [...(parcel.checkpoint?.legs ?? []), { until: subject.timeLimit, parameters }],
+    document: model,
+    tables: parcel.tables,
+    settings: mergeSettings(lastingSettings(parcel.checkpoint), settingsOf(parcel.options)),
+  };
+  function* contents() {
+    yield pack(description);
+    for (const { snapshot } of outcomes) yield pack(snapshot);
+  }
+  return { path, write: (draft) => writeRecords(draft, "checkpoint", contents()) };
+}
+
+function lastingSettings(checkpoint?: Checkpoint): Settings {
+  return Object.fromEntries(Object.entries(checkpoint?.settings ?? {}).filter(([path]) => !PER_COMMAND.includes(path)));
+}
+
+/** The model going on from a checkpoint, under the settings that it was saved with and then `settings`. */
+export async function resumedSubject(
+  checkpoint: Checkpoint,
+  source: ModelSource,
+  settings: Settings,
+  options: CompileOptions,
+): Promise<Subject> {
+  const { document, seed, replications, teem } = checkpoint;
+  const tables = new Map(checkpoint.tables);
+  const readFile = async (name: string) => tables.get(name) ?? new Uint8Array();
+  const saved = await soundModel({ document, readFile }, checkpoint.settings);
+  const resumption = new Resumption(saved, checkpoint, teem === version());
+  const subject = await jsonSubject(source, mergeSettings(lastingSettings(checkpoint), settings), options, resumption);
+  const assertions = subject.assertions.map((each) => ({
+    ...each,
+    replications: Math.min(each.replications, replications),
+  }));
+  const problems = [...subject.problems, ...resumption.warnings(subject.model)];
+  return { ...subject, seed, replications, assertions, problems };
+}

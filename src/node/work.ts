@@ -1,0 +1,86 @@
+/** Running a prepared study's jobs: on which executor, into which journal, and after which earlier attempt. */
+import { unpackChunk } from "../experiments/chunk.ts";
+import { pack } from "../experiments/packing.ts";
+import { type Span, Store } from "../experiments/store.ts";
+import type { Batch } from "../experiments/study.ts";
+import { runTask, taskOf } from "../experiments/task.ts";
+import { Dispatcher, type Progress, ReplicationFailure } from "../library/dispatcher.ts";
+import { chooseExecutor, type ExecutorOptions } from "./executors/choose.ts";
+import { type Prepared, type PrepareOptions, provenanceOf } from "./prepare.ts";
+import { withRepeatCommand } from "./repeat.ts";
+
+export interface WorkOptions extends ExecutorOptions {
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface Work {
+  readonly store: Store;
+  /** Runs what the store lacks of `span`, a part of the batch whose first job is `base`. */
+  complete(batch: Batch, span: Span, base?: number): Promise<void>;
+}
+
+/** The same for two commands exactly when they run the same jobs. */
+export async function keyOf(prepared: Prepared): Promise<string> {
+  const { kind, plan, opened } = prepared;
+  const { hash, version, settings } = await provenanceOf(prepared);
+  const { checkpoint, options } = opened.parcel;
+  const identity = pack({ hash, version, settings, kind, plan, checkpoint, without: options.without });
+  return (await import("node:crypto")).createHash("sha256").update(identity).digest("hex").slice(0, 32);
+}
+
+/** A module may read files that Teem does not know of. If one has changed, a job that is run again shows it. */
+async function stillHolds({ opened: { parcel }, subject, firstBatch }: Prepared, store: Store): Promise<boolean> {
+  if (!parcel.main && parcel.modules.length === 0) return true;
+  const span = { from: store.chunks[0].from, to: store.chunks[0].from + 1 };
+  if (span.to > firstBatch.points * firstBatch.replications) return false;
+  const again = await runTask(subject, taskOf(firstBatch, 0, span));
+  const [stored] = store.outcomes(span);
+  return !("job" in again) && Buffer.compare(pack(unpackChunk(again).outcomes[0].values), pack(stored.values)) === 0;
+}
+
+async function recover(prepared: Prepared, part: string, onNotice: WorkOptions["onNotice"]) {
+  const { Journal } = await import("./storage/journal.ts");
+  const journal = new Journal(prepared.opened.travels ? `${await keyOf(prepared)}${part}` : undefined);
+  const store = new Store();
+  for (const chunk of journal.recover()) store.add(chunk);
+  if (store.chunks.length === 0) return { journal, store };
+  if (!(await stillHolds(prepared, store))) {
+    journal.discard();
+    return { journal, store: new Store() };
+  }
+  const finished = store.chunks.reduce((jobs, { from, to }) => jobs + to - from, 0);
+  onNotice?.(`Going on from ${finished} finished replications.`);
+  return { journal, store };
+}
+
+/**
+ * The finished jobs are kept on disk until `use` has returned, so it should also write the results.
+ * `part` tells apart the processes that share one study.
+ */
+export async function withWork<Result>(
+  prepared: Prepared,
+  model: unknown,
+  options: WorkOptions & PrepareOptions,
+  use: (work: Work) => Promise<Result>,
+  part = "",
+): Promise<Result> {
+  const { budget, points, replications } = prepared.firstBatch;
+  const jobs = budget ?? points * replications;
+  const { journal, store } =
+    jobs > 1 ? await recover(prepared, part, options.onNotice) : { journal: undefined, store: new Store() };
+  const executor = await chooseExecutor(prepared.opened, prepared.subject, options, jobs);
+  const dispatcher = new Dispatcher(executor, store, {
+    keep: journal?.keep.bind(journal),
+    onProgress: options.onProgress,
+  });
+  try {
+    const result = await use({ store, complete: (batch, span, base) => dispatcher.complete(batch, span, base) });
+    journal?.discard();
+    return result;
+  } catch (error) {
+    const isModelsFault = error instanceof ReplicationFailure && error.stage === "run" && error.code !== "E_CONSENT";
+    throw isModelsFault && jobs > 1 ? withRepeatCommand(error, model, options) : error;
+  } finally {
+    await executor.close();
+  }
+}
