@@ -1,0 +1,144 @@
+/** Each bundled agent model against a result that is known without Teem. Tolerances are four standard errors or more. */
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { compileModel } from "../../src/compiler/compile.ts";
+import { checkModel } from "../../src/model/check.ts";
+import { parseModel } from "../../src/model/source.ts";
+import { packageFile } from "../../src/node/package.ts";
+import { resultsOf } from "../../src/results/results.ts";
+import { range } from "../space/dice.ts";
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+function expectNear(actual: number, wanted: number, within: number) {
+  expect(Math.abs(actual - wanted), `${actual} should be near ${wanted}`).toBeLessThanOrEqual(within);
+}
+
+async function example(name: string, settings = {}) {
+  const source = parseModel(readFileSync(packageFile(`examples/${name}.json`), "utf8"), name);
+  const overrides = Object.entries(settings).map(([path, value]) => ({ path, value }));
+  const program = await compileModel(await checkModel(source, { overrides }));
+  expect(program.problems).toEqual([]);
+  return program;
+}
+
+async function runs(name: string, replications: number, settings = {}) {
+  const program = await example(name, settings);
+  return range(replications).map((replication) => {
+    const run = program.start({ replication });
+    run.advanceTo(Infinity);
+    const record = run.record();
+    run.release();
+    const { kpis } = resultsOf(record);
+    const { series, times, values } = record.samples;
+    const samplesOf = (wanted: string) => {
+      const at = series.findIndex((each) => each.name === wanted);
+      return Array.from(times, (_, k) => values[k * series.length + at]);
+    };
+    return { kpi: (key: string) => kpis[key].mean, samplesOf, times };
+  });
+}
+
+const meanOf = async (name: string, key: string, replications: number, settings = {}) =>
+  mean((await runs(name, replications, settings)).map(({ kpi }) => kpi(key)));
+
+const attackRate = (r0: number) => range(200).reduce((z) => 1 - Math.exp(-r0 * z), 1);
+
+test("sir: the final size equation", async () => {
+  expectNear((await meanOf("sir", "agent/People/R/Final", 10)) / 10000, attackRate(3), 0.005);
+});
+
+test("school-flu: outbreaks that take off peak near 298 in bed around day 6, and 512 fall ill", async () => {
+  const outbreaks = (await runs("school-flu", 100)).filter(({ kpi }) => kpi("measure/in_bed/Max") > 50);
+  const peakDay = ({ kpi, samplesOf, times }) => times[samplesOf("measure/in_bed").indexOf(kpi("measure/in_bed/Max"))];
+  expect(outbreaks.length).toBeGreaterThan(60);
+  expectNear(mean(outbreaks.map(({ kpi }) => kpi("measure/in_bed/Max"))), 298, 15);
+  expectNear(mean(outbreaks.map(peakDay)), 6, 0.6);
+  expectNear(mean(outbreaks.map(({ kpi }) => kpi("agent/Boys/In bed/Entries"))), 512, 25);
+});
+
+test("network-epidemic: bond percolation", async () => {
+  const recovered = await meanOf("network-epidemic", "agent/People/R/Final", 40);
+  expectNear(recovered / 1000, attackRate(6 * (1 - Math.exp(-0.5))), 0.014);
+});
+
+test("schelling: wanting 30% alike gives about 75%", async () => {
+  expectNear(await meanOf("schelling", "measure/alike/Final", 3), 0.75, 0.025);
+});
+
+test("wealth: a geometric distribution", async () => {
+  const [{ kpi }] = await runs("wealth", 1);
+  expectNear(kpi("measure/gini/Average"), 4 / 7, 0.02);
+  expectNear(kpi("agent/Traders/Broke/Avg Count"), 250, 12);
+  expect(kpi("agent/Traders/coins/All/End Mean")).toBe(3);
+});
+
+test("sugarscape: a Gini coefficient near 0.5", async () => {
+  expectNear(await meanOf("sugarscape", "measure/gini/Average", 2), 0.5, 0.04);
+});
+
+test("flocking: alignment, and only alignment, polarises the flock", async () => {
+  expect(await meanOf("flocking", "measure/polarisation/Final", 2)).toBeGreaterThan(0.85);
+  expect(await meanOf("flocking", "measure/polarisation/Average", 1, { alignment: 0 })).toBeLessThan(0.3);
+});
+
+test("wolf-sheep: both survive, and wolves lag sheep", async () => {
+  for (const { kpi, samplesOf } of await runs("wolf-sheep", 3)) {
+    expect(Math.min(kpi("agent/Sheep/Grazing/Min"), kpi("agent/Wolves/Hunting/Min"))).toBeGreaterThan(0);
+    const [sheep, wolves] = ["agents/Sheep/Grazing", "agents/Wolves/Hunting"]
+      .map(samplesOf)
+      .map((counts) => counts.map((count) => count - mean(counts)));
+    const covariance = (first, later) => mean(first.slice(0, -30).map((value, k) => value * later[k + 30]));
+    expect(covariance(sheep, wolves)).toBeGreaterThan(0);
+    expect(covariance(wolves, sheep)).toBeLessThan(0);
+  }
+});
+
+test("ants: no food is lost, the nearer pile goes first, and trails help", async () => {
+  const colonies = await runs("ants", 2);
+  for (const { kpi } of colonies) {
+    const places = ["measure/in_nest", "measure/near_pile", "measure/far_pile", "agent/Ants/Carrying"];
+    expect(4 * mean(places.map((place) => kpi(`${place}/Final`)))).toBe(
+      kpi("measure/near_pile/Max") + kpi("measure/far_pile/Max"),
+    );
+    expect(kpi("measure/near_pile/Average")).toBeLessThan(kpi("measure/far_pile/Average"));
+  }
+  const alone = await meanOf("ants", "measure/near_pile/Average", 2, { scent: 0 });
+  expect(mean(colonies.map(({ kpi }) => kpi("measure/near_pile/Average")))).toBeLessThan(0.75 * alone);
+});
+
+test("life: Conway's rule", async () => {
+  const run = (await example("life")).start();
+  run.advanceTo(0);
+  let cells = [...run.population("Cells").states];
+  expect(mean(cells)).toBe(0.35);
+  const near = (c: number, k: number) =>
+    ((Math.floor(c / 100) + Math.floor(k / 3) + 99) % 100) * 100 + ((c + (k % 3) + 99) % 100);
+  for (let generation = 0; generation < 8; generation++)
+    cells = cells.map((alive, c, old) =>
+      Number([3, 3 + alive].includes(range(9).reduce((sum, k) => sum + old[near(c, k)], 0))),
+    );
+  run.advanceTo(8);
+  expect(run.population("Cells").states.join("")).toBe(cells.join(""));
+});
+
+test("forest-fire: the threshold is 0.5927", async () => {
+  const crossed = (cover: number, fires: number) =>
+    meanOf("forest-fire", "measure/crossed/Final", fires, { cover, "simulation.timeseries_interval": 1000 });
+  expect(await crossed(0.55, 20)).toBeLessThan(0.15);
+  expectNear(await crossed(0.5927, 100), 0.5, 0.2);
+  expect(await crossed(0.635, 20)).toBeGreaterThan(0.85);
+});
+
+test("traffic: the exact flows", async () => {
+  const flow = (cars: number, settings) =>
+    meanOf("traffic", "measure/flow/Average", 1, { "populations.Cars.count": cars, ...settings });
+  expectNear(await flow(30, { dawdle: 0 }), 5 * 0.1, 1e-9);
+  expectNear(await flow(120, { dawdle: 0 }), 1 - 0.4, 1e-9);
+  expectNear(await flow(150, { top_speed: 1, dawdle: 0.5 }), (1 - Math.sqrt(0.5)) / 2, 0.005);
+});
+
+test("couriers: 3 minutes loading to 4 out and 4 back", async () => {
+  expectNear(await meanOf("couriers", "agent/Couriers/Outbound/Avg Sojourn", 10), 4, 0.05);
+  expectNear(await meanOf("couriers", "agent/Couriers/Loading/Avg Count", 10), (12 * 3) / 11, 0.16);
+});
