@@ -89,9 +89,9 @@ export class PointSearch {
         nodes[top++] = below;
         continue;
       }
-      const loose = this.openLeaf(node);
+      const slack = this.slackOf(node);
       for (let entry = ~below, last = entry + links[node + COUNT]; entry < last; entry++)
-        if (this.squareToEntry(entry, loose) <= limit) out[end++] = slots[entry];
+        if (this.squareToEntry(entry, slack, limit) <= limit) out[end++] = slots[entry];
     }
     return end;
   }
@@ -120,9 +120,9 @@ export class PointSearch {
         top += 2;
         continue;
       }
-      const loose = this.openLeaf(node);
+      const slack = this.slackOf(node);
       for (let entry = ~below, last = entry + links[node + COUNT]; entry < last; entry++) {
-        const square = this.squareToEntry(entry, loose);
+        const square = this.squareToEntry(entry, slack, shortlist.limit());
         if (shortlist.admits(square, slots[entry]) && accept(slots[entry])) shortlist.add(square, slots[entry]);
       }
     }
@@ -130,17 +130,26 @@ export class PointSearch {
     return from + shortlist.size;
   }
 
-  /** Tells whether the leaf is loose. */
-  private openLeaf(leaf: number): boolean {
-    if (this.elapsed === 0 || this.tree.boxes[leaf + PACE] === 0) return this.allLoose;
-    this.reread += this.tree.links[leaf + COUNT];
-    return true;
+  /** How far a node's agents may be from where the tree has them; 0 unless it is loose. */
+  private slackOf(node: number): number {
+    const drift = this.elapsed === 0 ? 0 : this.tree.boxes[node + PACE] * this.elapsed;
+    return drift === 0 && !this.allLoose ? 0 : drift + this.margin;
   }
 
-  private squareToEntry(entry: number, loose: boolean): number {
-    const { points, slots } = this.tree;
-    const dx = shortOffset((loose ? this.positions.xOf(slots[entry]) : points[2 * entry]) - this.x, this.spanX);
-    const dy = shortOffset((loose ? this.positions.yOf(slots[entry]) : points[2 * entry + 1]) - this.y, this.spanY);
+  /** The squared distance to an agent, or anything above `limit` if it is above that. */
+  private squareToEntry(entry: number, slack: number, limit: number): number {
+    const { points } = this.tree;
+    const dx = shortOffset(points[2 * entry] - this.wrappedX, this.spanX);
+    const dy = shortOffset(points[2 * entry + 1] - this.wrappedY, this.spanY);
+    const square = dx * dx + dy * dy;
+    if (slack === 0) return square;
+    return lessSlack(square, slack) > limit ? Infinity : this.squareToAgent(this.tree.slots[entry]);
+  }
+
+  private squareToAgent(slot: number): number {
+    const dx = shortOffset(this.positions.xOf(slot) - this.x, this.spanX);
+    const dy = shortOffset(this.positions.yOf(slot) - this.y, this.spanY);
+    if (this.elapsed > 0) this.reread++;
     return dx * dx + dy * dy;
   }
 
@@ -149,12 +158,15 @@ export class PointSearch {
     const { boxes } = this.tree;
     const dx = gapTo(boxes[node + MIN_X] - this.wrappedX, boxes[node + MAX_X] - this.wrappedX, this.spanX);
     const dy = gapTo(boxes[node + MIN_Y] - this.wrappedY, boxes[node + MAX_Y] - this.wrappedY, this.spanY);
-    const square = dx * dx + dy * dy;
-    const drift = this.elapsed === 0 ? 0 : boxes[node + PACE] * this.elapsed;
-    if (drift === 0 && !this.allLoose) return square;
-    const gap = Math.sqrt(square) * (1 - ROUNDING) - drift - this.margin;
-    return gap > 0 ? gap * gap : 0;
+    const slack = this.slackOf(node);
+    return slack === 0 ? dx * dx + dy * dy : lessSlack(dx * dx + dy * dy, slack);
   }
+}
+
+/** A squared distance, with `slack` taken off the distance. */
+function lessSlack(square: number, slack: number): number {
+  const gap = Math.sqrt(square) * (1 - ROUNDING) - slack;
+  return gap > 0 ? gap * gap : 0;
 }
 
 /** The least `shortOffset`, in size, of any offset from `low` to `high`. */

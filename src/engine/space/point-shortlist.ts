@@ -16,6 +16,11 @@ export class Shortlist {
     this.size = 0;
   }
 
+  /** No greater squared distance is admitted. */
+  limit(): number {
+    return this.size < this.wanted ? Infinity : this.squares[0];
+  }
+
   admits(square: number, slot: number): boolean {
     return this.size < this.wanted || precedes(square, slot, this.squares[0], this.slots[0]);
   }
