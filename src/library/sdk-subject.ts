@@ -1,29 +1,38 @@
 /** An SDK model class as the subject of a study. Settings are entries of its `config`. */
 import type { Subject } from "../experiments/study.ts";
 import { refusal } from "../problems/refusal.ts";
-import { simulatorOf } from "../sdk/simulator.ts";
+import type { ModuleSource } from "../sdk/backends.ts";
+import type { Locate } from "../sdk/failure.ts";
+import { isModelClass, simulatorOf } from "../sdk/simulator.ts";
 import type { ModelOptions } from "./settings.ts";
 
-type SdkOptions = Omit<Parameters<typeof simulatorOf>[1], "config">;
+interface SdkOptions {
+  readonly threads?: number;
+  /** The model's module: as each thread is to evaluate it, and as it was evaluated here. */
+  readonly main?: ModuleSource;
+  readonly module?: { readonly locate: Locate };
+}
 
 export async function sdkSubject(
-  modelClass: Parameters<typeof simulatorOf>[0],
+  modelClass: unknown,
   { set = {}, runLength, warmup }: ModelOptions,
-  options: SdkOptions = {},
+  { threads, main, module }: SdkOptions = {},
 ): Promise<Subject> {
-  if (warmup !== undefined)
+  if (!isModelClass(modelClass)) {
     throw refusal(
-      "E_USAGE",
-      "An SDK model has no warm-up.",
-      "Call recordAccumulators() only from the step that counts.",
+      "E_MODULE",
+      "The model is a function, but not a class that extends ABMModel.",
+      'Import ABMModel from "teem/sdk".',
     );
-  const { seed = 0, ...rest } = set;
+  }
+  const options = { threads, module: main, warmup, locate: module?.locate };
+  const { seed = modelClass.defaults.seed ?? 0, ...rest } = set;
   const config: Record<string, unknown> = runLength === undefined ? rest : { ...rest, steps: runLength };
   return {
     kind: "sdk",
     seed: Number(seed),
     replications: 1,
-    timeLimit: typeof config.steps === "number" ? config.steps : Number.POSITIVE_INFINITY,
+    timeLimit: Number(config.steps ?? modelClass.defaults.steps ?? Infinity),
     parameters: [],
     scenarios: [],
     assertions: [],

@@ -1,4 +1,5 @@
-import { checkLinkCount, type Edges } from "./edges.ts";
+import { enforceLimit } from "../../problems/limits.ts";
+import type { Edges } from "./edges.ts";
 
 const NONE = -1;
 const SMALLEST_RUN = 4;
@@ -199,7 +200,8 @@ export class Adjacency {
   private claim(count: number): number {
     const at = this.poolUsed;
     if (at + count > this.targets.length) {
-      checkLinkCount((at + count) / 2);
+      // A link may be listed at both its ends, in runs with as much room again.
+      enforceLimit("links", (at + count) / 4, "Use fewer agents or a lower degree.");
       const { targets, weights } = this;
       this.targets = new Int32Array(Math.min(2 * at + count, 0x7fffffff));
       this.targets.set(targets.subarray(0, at));

@@ -1,4 +1,4 @@
-import { Fault } from "../../problems/fault.ts";
+import { enforceLimit } from "../../problems/limits.ts";
 
 /** Links as parallel arrays, of which the first `count` entries hold. An undirected edge is listed once. */
 export interface Edges {
@@ -9,18 +9,6 @@ export interface Edges {
   readonly weight?: Float64Array;
 }
 
-/** Twice this, for both directions of undirected links, is still a 32-bit index. */
-export const MOST_LINKS = 1_000_000_000;
-
-export function checkLinkCount(count: number): void {
-  if (count <= MOST_LINKS) return;
-  throw new Fault(
-    `The network would have about ${Math.round(count)} links, and the limit is ${MOST_LINKS}.`,
-    "Use fewer agents or a lower degree.",
-    "E_LIMIT",
-  );
-}
-
 /** Edges, gathered one by one. */
 export class EdgeList implements Edges {
   count = 0;
@@ -28,7 +16,7 @@ export class EdgeList implements Edges {
   to: Int32Array;
 
   constructor(expected: number) {
-    checkLinkCount(expected);
+    enforceLimit("links", expected, "Use fewer agents or a lower degree.");
     this.from = new Int32Array(Math.ceil(expected));
     this.to = new Int32Array(Math.ceil(expected));
   }

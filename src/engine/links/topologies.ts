@@ -53,13 +53,6 @@ export function ringEdges(n: number, k: number): Edges {
   return edges;
 }
 
-/** Node 0 to each other node. */
-export function starEdges(n: number): Edges {
-  const edges = new EdgeList(Math.max(n - 1, 0));
-  for (let node = 1; node < n; node++) edges.add(0, node);
-  return edges;
-}
-
 /** Watts–Strogatz: a ring whose links each get a new far end with probability beta, nearest offsets first. */
 export function smallWorldEdges(stream: Int32Array, n: number, k: number, beta: number): Edges {
   const edges = ringEdges(n, k);

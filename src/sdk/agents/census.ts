@@ -1,0 +1,227 @@
+import { grown } from "../../engine/memory/arrays.ts";
+import { Fault } from "../../problems/fault.ts";
+import { enforceLimit, LIMITS } from "../../problems/limits.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { checkNewName, checkWhole, shown, unknown, wrong } from "../arguments.ts";
+import { blockOf } from "../threads/blocks.ts";
+import { modelOnly } from "../turn.ts";
+import type { World } from "../world.ts";
+import type { Agent, AgentClass } from "./agent.ts";
+import { ACTIVE, REMOVED, removedFault, STOPPED, undeclaredFault } from "./state.ts";
+import { AgentTable } from "./table.ts";
+
+/** The active agents of a class that this thread runs, as they were after so many creations and departures. */
+interface Roster {
+  agents: Agent[];
+  created: number;
+  departures: number;
+}
+
+/** Who exists: the agent types, and the agents by slot, by id and in order of creation. */
+export class Census {
+  readonly tables = new Map<string, AgentTable>();
+  /** By slot. A removed agent keeps its slot until the last of its mail has expired. */
+  readonly agents: Agent[] = [];
+  readonly ids: string[] = [];
+  /** By slot: the thread that runs the agent. */
+  owners = new Uint8Array(0);
+  readonly stopped = new Set<Agent>();
+  created = 0;
+  count = 0;
+
+  private readonly world: World;
+  /** In order of creation. It may still list some that were removed. */
+  private order: Agent[] = [];
+  private departures = 0;
+  private readonly vacated: number[] = [];
+  private readonly freeSlots: number[] = [];
+  /** Built when an agent is first looked up by id, which many models never do. */
+  private byId: Map<string, Agent> | undefined = undefined;
+  readonly rosters = new Map<AgentClass, Roster>();
+  /** The type that `create` is making. */
+  private making: AgentTable | undefined = undefined;
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  register(name: string, agentClass: AgentClass): void {
+    checkNewName("agent type", name, this.tables);
+    this.tables.set(name, new AgentTable(this.world, name, agentClass));
+  }
+
+  table(type: AgentClass | string): AgentTable {
+    if (typeof type === "string") {
+      const table = this.tables.get(type);
+      if (table === undefined) throw unknown("agent type", type, this.tables.keys());
+      return table;
+    }
+    let found: AgentTable | undefined;
+    for (const table of this.tables.values()) {
+      if (table.agentClass !== type) continue;
+      if (found)
+        throw new Fault(`${shown(type)} is both "${found.name}" and "${table.name}".`, "Give the type's name.");
+      found = table;
+    }
+    if (found) return found;
+    throw new Fault(`${shown(type)} is not a registered agent type.`, "Call registerAgentType(name, Class) in init.");
+  }
+
+  create(table: AgentTable, id?: string): Agent {
+    if (this.count >= LIMITS.agents.most) this.reserve(table, 1);
+    this.making = table;
+    const agent = new table.agentClass(id ?? this.freshId(table), this.world.model);
+    if (agent._world !== this.world) {
+      throw new Fault(
+        `The constructor of ${table.name} does not pass its arguments on.`,
+        "Call super(agentId, model).",
+      );
+    }
+    // A class field is defined, and not assigned, so no trap sees it.
+    const field =
+      table.count === 1
+        ? Object.keys(agent).find((name) => !(name in Object.getPrototypeOf(agent)) || !name.startsWith("_"))
+        : undefined;
+    if (field !== undefined) throw classFieldFault(agent, field);
+    return agent;
+  }
+
+  reserve(table: AgentTable, count: number): void {
+    checkWhole("The number of agents", count, 0);
+    enforceLimit("agents", this.count + count, "For more, write the model in JSON.");
+    table.reserve(count);
+  }
+
+  /** The first step of an agent's constructor: all that could refuse it. */
+  tableForNew(agentClass: AgentClass, id: string): AgentTable {
+    modelOnly("create an agent", "Use agent.spawn.");
+    const table = this.making?.agentClass === agentClass ? this.making : this.table(agentClass);
+    this.making = undefined;
+    if (id === "" || !table.isOffered(id)) {
+      checkNewName("agent", id, this.index());
+      this.world.lockstep.noteData(id);
+    }
+    return table;
+  }
+
+  get nextOwner(): number {
+    return blockOf(this.created) % this.world.lockstep.team.size;
+  }
+
+  takeSlot(): number {
+    return this.freeSlots.pop() ?? this.agents.length;
+  }
+
+  /** The last step of an agent's constructor. */
+  enrol(agent: Agent): void {
+    const slot = agent._slot;
+    if (slot === this.owners.length) this.owners = grown(this.owners);
+    this.owners[slot] = this.nextOwner;
+    this.agents[slot] = agent;
+    this.ids[slot] = agent._id;
+    this.order.push(agent);
+    this.byId?.set(agent._id, agent);
+    this.created++;
+    this.count++;
+    this.world.lockstep.note(agent._row);
+  }
+
+  find(id: string): Agent | undefined {
+    return this.index().get(id);
+  }
+
+  /** A live agent of this model. */
+  resolve(agent: Agent | string): Agent {
+    if (typeof agent === "string") {
+      const found = this.find(agent);
+      if (found) return found;
+      throw new Fault(
+        `There is no agent "${agent}".`,
+        this.count < 1000 ? suggest(agent, this.index().keys()) : "It may have been removed.",
+      );
+    }
+    if (agent?._world !== this.world || agent._slot === undefined)
+      throw wrong("An agent", "one of this model's, or its id", agent);
+    if (agent._status === REMOVED) throw removedFault(agent);
+    return agent;
+  }
+
+  stop(agent: Agent): void {
+    agent._status = STOPPED;
+    this.stopped.add(agent);
+    this.departures++;
+  }
+
+  remove(agent: Agent): void {
+    agent._status = REMOVED;
+    agent._table.freeRow(agent._row);
+    this.stopped.delete(agent);
+    this.byId?.delete(agent._id);
+    this.vacated.push(agent._slot);
+    this.departures++;
+    this.count--;
+    if (this.order.length > 2 * this.count + 64) this.living();
+  }
+
+  /** Once no mail names the removed. */
+  releaseSlots(): void {
+    for (const slot of this.vacated) this.freeSlots.push(slot);
+    this.vacated.length = 0;
+  }
+
+  /** In order of creation, the stopped included. Not a copy. */
+  living(): readonly Agent[] {
+    if (this.order.length > this.count) this.order = this.order.filter(({ _status }) => _status !== REMOVED);
+    return this.order;
+  }
+
+  /** Those on whom this thread runs an action for `agentClass`, in order of creation. */
+  roster(agentClass: AgentClass): readonly Agent[] {
+    const roster = this.rosters.get(agentClass) ?? { agents: [], created: 0, departures: 0 };
+    this.rosters.set(agentClass, roster);
+    if (roster.departures < this.departures) roster.agents = roster.agents.filter(({ _status }) => _status === ACTIVE);
+    const { order, owners } = this;
+    const { rank } = this.world.lockstep.team;
+    const tables = this.tablesOf(agentClass);
+    let next = roster.created === 0 ? 0 : order.length;
+    while (next > 0 && order[next - 1]._serial >= roster.created) next--;
+    for (; next < order.length; next++) {
+      const agent = order[next];
+      if (agent._status === ACTIVE && owners[agent._slot] === rank && tables.includes(agent._table))
+        roster.agents.push(agent);
+    }
+    roster.created = this.created;
+    roster.departures = this.departures;
+    return roster.agents;
+  }
+
+  /** The types whose class is `agentClass` or extends it. */
+  tablesOf(agentClass: AgentClass): AgentTable[] {
+    const tables = [...this.tables.values()].filter(
+      (table) => table.agentClass === agentClass || table.agentClass.prototype instanceof agentClass,
+    );
+    return tables.length > 0 ? tables : [this.table(agentClass)];
+  }
+
+  private freshId(table: AgentTable): string {
+    let id = table.nextId();
+    while (this.byId?.has(id)) id = table.nextId();
+    return id;
+  }
+
+  private index(): Map<string, Agent> {
+    if (this.byId === undefined) {
+      this.byId = new Map();
+      for (const agent of this.living()) this.byId.set(agent._id, agent);
+    }
+    return this.byId;
+  }
+}
+
+function classFieldFault(agent: Agent, name: string): Fault {
+  if (!agent._table.fields.some((field) => field.name === name)) return undeclaredFault(agent, name);
+  return new Fault(
+    `A class field of ${agent._table.name} hides its state field "${name}".`,
+    "Remove it, and set the starting value in setup. To narrow the field's type, write `declare` before it.",
+  );
+}

@@ -1,0 +1,277 @@
+import { grown } from "../engine/memory/arrays.ts";
+import { below, seedStream } from "../engine/random/stream.ts";
+import { cellAt, type Lattice, NO_CELL, offsetsWithin } from "../engine/space/lattice.ts";
+import { Fault } from "../problems/fault.ts";
+import { enforceLimit } from "../problems/limits.ts";
+import type { Agent } from "./agents/agent.ts";
+import { checkChoice, checkOptions, checkWhole, wrong } from "./arguments.ts";
+import type { LinkType } from "./links/types.ts";
+import type { ABMModel } from "./model.ts";
+import { modelOnly } from "./turn.ts";
+import type { World } from "./world.ts";
+
+export type Cell = readonly [x: number, y: number];
+export type Neighbourhood = "moore" | "von_neumann";
+
+export interface LatticeOptions {
+  readonly width: number;
+  readonly height: number;
+  /** Whether the edges wrap. Default: false. */
+  readonly torus?: boolean;
+  /** A square or a diamond. Default: "moore", the square. */
+  readonly neighbourhood?: Neighbourhood;
+}
+
+export interface GridOptions extends LatticeOptions {
+  /** How many agents a cell holds. Default: any number. */
+  readonly capacity?: number;
+}
+
+export const LATTICE_OPTIONS = ["width", "height", "torus", "neighbourhood"];
+
+export function checkedLattice({
+  width,
+  height,
+  torus = false,
+  neighbourhood = "moore",
+}: LatticeOptions): Required<LatticeOptions> {
+  checkWhole("A grid's width", width, 1);
+  checkWhole("A grid's height", height, 1);
+  enforceLimit("cells", width * height, "Use a smaller grid.");
+  checkChoice("neighbourhood", neighbourhood, ["moore", "von_neumann"]);
+  return { width, height, torus, neighbourhood };
+}
+
+/** The offsets of a cell's neighbours, row by row. */
+export function neighbourOffsets(lattice: Required<LatticeOptions>, radius: number): Cell[] {
+  checkWhole("A radius", radius, 0);
+  return offsetsWithin(lattice, radius, lattice.neighbourhood).filter(([dx, dy]) => dx !== 0 || dy !== 0);
+}
+
+/** Square cells that a model's agents stand on. An action sees the grid as it was when the phase began. */
+export class GridSpace implements Lattice {
+  readonly width: number;
+  readonly height: number;
+  readonly torus: boolean;
+  readonly neighbourhood: Neighbourhood;
+  readonly capacity: number;
+  /** @internal */ readonly _world: World;
+  /** By cell: how many stand on it, and the slot of the first of them. */
+  private readonly counts: Int32Array;
+  private readonly firsts: Int32Array;
+  /** By slot: its cell plus 1, or 0 off the grid; and the ring of its cell's agents, in order of arrival. */
+  private cells = new Int32Array(0);
+  private nexts = new Int32Array(0);
+  private previouses = new Int32Array(0);
+  private readonly offsets = new Map<number, Cell[]>();
+  /** The link types that follow the neighbourhoods, each with its radius. */
+  private readonly linked = new Map<LinkType, number>();
+  private readonly stream = new Int32Array(2);
+
+  /** Becomes the model's grid: `getGrid()`. */
+  constructor(model: ABMModel, options: GridOptions) {
+    modelOnly("create a grid");
+    if (model?._world === undefined) throw wrong("The first argument of GridSpace", "the model", model);
+    if (model._world.grid !== undefined)
+      throw new Fault("The model has a grid already.", "Agents of all types share it.");
+    checkOptions("GridSpace", options, [...LATTICE_OPTIONS, "capacity"]);
+    const { width, height, torus, neighbourhood } = checkedLattice(options);
+    if (options.capacity !== undefined) checkWhole("A cell's capacity", options.capacity, 1);
+    this.width = width;
+    this.height = height;
+    this.torus = torus;
+    this.neighbourhood = neighbourhood;
+    this.capacity = options.capacity ?? Infinity;
+    this.counts = new Int32Array(width * height);
+    this.firsts = new Int32Array(width * height);
+    this._world = model._world;
+    this._world.grid = this;
+    seedStream(this.stream, 0, this._world.streamKey("grid"), 0);
+  }
+
+  /** Puts an agent on a cell, which must have room. */
+  place(agent: Agent, cell: Cell): void {
+    modelOnly("place an agent", "Use grid.move.");
+    if (this._settle(this._world.census.resolve(agent), this._numberOf(cell))) return;
+    throw new Fault(`The cell (${cell.join(", ")}) is full.`, `The grid's capacity is ${this.capacity}.`);
+  }
+
+  /** Puts agent i on the cell (i mod width, i div width). */
+  fill(agents: readonly Agent[]): void {
+    checkWhole("The number of agents that fill the grid", agents.length, 0, this.counts.length);
+    for (const [at, agent] of agents.entries()) this.place(agent, this.cellOf(at));
+  }
+
+  /** Puts each agent on a random cell that is empty at the time. */
+  scatter(agents: readonly Agent[]): void {
+    modelOnly("place an agent", "Use grid.move.");
+    const empty = this.counts.map((_, cell) => cell).filter((cell) => this.counts[cell] === 0);
+    checkWhole("The number of agents for the empty cells", agents.length, 0, empty.length);
+    for (const [placed, agent] of agents.entries()) {
+      const chosen = placed + below(this.stream, 0, empty.length - placed);
+      this.place(agent, this.cellOf(empty[chosen]));
+      empty[chosen] = empty[placed];
+    }
+  }
+
+  /** In an action, only for its own agent, and when the phase ends. If the cell is full by then, the agent stays. */
+  move(agent: Agent, cell: Cell): void {
+    this._world.census
+      .resolve(agent)
+      ._own()
+      .changes.request({ kind: "move", by: agent._slot, cell: this._numberOf(cell) });
+  }
+
+  /** Nothing for an agent that is not on the grid. */
+  positionOf(agent: Agent): Cell | undefined {
+    const cell = this._cellAt(this._world.census.resolve(agent)._slot);
+    return cell === NO_CELL ? undefined : this.cellOf(cell);
+  }
+
+  /** In order of arrival. */
+  agentsAt(cell: Cell): Agent[] {
+    return this.collect(this._numberOf(cell), []);
+  }
+
+  isEmpty(cell: Cell): boolean {
+    return this.counts[this._numberOf(cell)] === 0;
+  }
+
+  /** The cells around an agent or a cell, row by row, without the centre. Each is listed once, however small a torus. */
+  neighbourCells(centre: Agent | Cell, radius = 1): Cell[] {
+    return this.around(this.centreOf(centre), radius).map((cell) => this.cellOf(cell));
+  }
+
+  /** The agents on those cells. */
+  neighbours(centre: Agent | Cell, radius = 1): Agent[] {
+    const agents: Agent[] = [];
+    for (const cell of this.around(this.centreOf(centre), radius)) this.collect(cell, agents);
+    return agents;
+  }
+
+  /** Links each agent to its neighbours, where the link type allows, and keeps that so as agents arrive and move. */
+  linkNeighbours(linkType: string, radius = 1): void {
+    modelOnly("create links");
+    const { links, census } = this._world;
+    const type = links.types.named(linkType);
+    if (type.count > 0 || this.linked.has(type)) {
+      throw new Fault(
+        `The link type "${linkType}" is in use already.`,
+        "Give links between neighbours a type of their own.",
+      );
+    }
+    checkWhole("A radius", radius, 0);
+    this.linked.set(type, radius);
+    for (const agent of census.living()) {
+      if (this._cellAt(agent._slot) === NO_CELL) continue;
+      for (const neighbour of this.neighbours(agent, radius)) this.connect(type, agent, neighbour);
+    }
+  }
+
+  /** @internal */
+  _numberOf(cell: Cell): number {
+    if (!Number.isInteger(cell?.[0]) || !Number.isInteger(cell[1]))
+      throw wrong("A cell", "[x, y], in whole numbers", cell);
+    const number = cellAt(this, cell[0], cell[1]);
+    if (number !== NO_CELL) return number;
+    throw new Fault(
+      `The cell (${cell.join(", ")}) is off the grid.`,
+      `It has ${this.width} by ${this.height} cells, counted from 0.`,
+    );
+  }
+
+  /** @internal */
+  _cellAt(slot: number): number {
+    return slot < this.cells.length ? this.cells[slot] - 1 : NO_CELL;
+  }
+
+  /** @internal */
+  _hasRoom(cell: number): boolean {
+    return this.counts[cell] < this.capacity;
+  }
+
+  /** @internal False if the cell is full. */
+  _settle(agent: Agent, cell: number): boolean {
+    const slot = agent._slot;
+    if (this._cellAt(slot) === cell) return true;
+    if (!this._hasRoom(cell)) return false;
+    this._lift(slot);
+    if (slot >= this.cells.length) {
+      this.cells = grown(this.cells, slot + 1);
+      this.nexts = grown(this.nexts, slot + 1);
+      this.previouses = grown(this.previouses, slot + 1);
+    }
+    if (this.counts[cell]++ === 0) this.firsts[cell] = this.previouses[slot] = slot;
+    const first = this.firsts[cell];
+    const last = this.previouses[first];
+    this.nexts[last] = this.previouses[first] = slot;
+    this.nexts[slot] = first;
+    this.previouses[slot] = last;
+    this.cells[slot] = cell + 1;
+    this._world.lockstep.note(slot * this.counts.length + cell);
+    if (this.linked.size > 0) this.relink(agent);
+    return true;
+  }
+
+  /** @internal Takes an agent off the grid. */
+  _lift(slot: number): void {
+    const cell = this._cellAt(slot);
+    if (cell === NO_CELL) return;
+    const { nexts, previouses } = this;
+    nexts[previouses[slot]] = nexts[slot];
+    previouses[nexts[slot]] = previouses[slot];
+    if (this.firsts[cell] === slot) this.firsts[cell] = nexts[slot];
+    this.counts[cell]--;
+    this.cells[slot] = 0;
+  }
+
+  private relink(agent: Agent): void {
+    for (const [type, radius] of this.linked) {
+      this._world.links.detach(agent._slot, type.code);
+      for (const neighbour of this.neighbours(agent, radius)) {
+        this.connect(type, agent, neighbour);
+        this.connect(type, neighbour, agent);
+      }
+    }
+  }
+
+  private connect(type: LinkType, source: Agent, target: Agent): void {
+    const { links } = this._world;
+    if (links.types.admits(type.source, source._table) && links.types.admits(type.target, target._table))
+      links.add(type, source, target, 1);
+  }
+
+  private cellOf(number: number): Cell {
+    return [number % this.width, Math.floor(number / this.width)];
+  }
+
+  private centreOf(centre: Agent | Cell): number {
+    if (!("_slot" in centre)) return this._numberOf(centre);
+    const cell = this._cellAt(this._world.census.resolve(centre)._slot);
+    if (cell === NO_CELL) throw new Fault(`${centre._id} is not on the grid.`, "Use place, fill or scatter first.");
+    return cell;
+  }
+
+  private around(centre: number, radius: number): number[] {
+    let offsets = this.offsets.get(radius);
+    if (offsets === undefined) {
+      offsets = neighbourOffsets(this, radius);
+      this.offsets.set(radius, offsets);
+    }
+    const x = centre % this.width;
+    const y = (centre - x) / this.width;
+    const cells: number[] = [];
+    for (const offset of offsets) {
+      const cell = cellAt(this, x + offset[0], y + offset[1]);
+      if (cell !== NO_CELL) cells.push(cell);
+    }
+    return cells;
+  }
+
+  private collect(cell: number, agents: Agent[]): Agent[] {
+    for (let left = this.counts[cell], slot = this.firsts[cell]; left > 0; left--, slot = this.nexts[slot]) {
+      agents.push(this._world.census.agents[slot]);
+    }
+    return agents;
+  }
+}

@@ -1,0 +1,29 @@
+/** `teem/sdk`: agents as typed classes that talk only by messages over links. */
+export * as math from "../engine/math/elementary.ts";
+export { type Problem, TeemError } from "../problems/problem.ts";
+export { Accumulator, type AccumulatorKind } from "./accumulator.ts";
+export { Action, Sequence, Split } from "./actions.ts";
+export { Agent, type AgentClass, BehaviorType, type StatefulClass, type StateOf } from "./agents/agent.ts";
+export { type Architecture, describeArchitecture } from "./architecture.ts";
+export type { BackendOptions } from "./backends.ts";
+export type { SpawnOptions } from "./changes.ts";
+export { type DeepReadonly, GlobalState } from "./globals.ts";
+export { type Cell, type GridOptions, GridSpace, type Neighbourhood } from "./grid-space.ts";
+export type { Breach, GuardrailOptions, GuardrailRegistry } from "./guardrails.ts";
+export type { HookEvents, HookRegistry, PhaseInfo } from "./hooks.ts";
+export { Link, type Metadata } from "./links/link.ts";
+export {
+  DoubleMessage,
+  EmptyMessage,
+  type FieldedClass,
+  IntegerMessage,
+  Message,
+  type MessageClass,
+  type Payload,
+} from "./mail/message.ts";
+export { ABMModel, type ModelClass } from "./model.ts";
+export type { Recorder } from "./recorder.ts";
+export type { Rng } from "./rng.ts";
+export type { Config, Run } from "./run.ts";
+export type { FieldType, Schema } from "./schema.ts";
+export * as topology from "./topology.ts";

@@ -1,0 +1,218 @@
+import type { Adjacency } from "../../engine/links/adjacency.ts";
+import type { Edges } from "../../engine/links/edges.ts";
+import { grown } from "../../engine/memory/arrays.ts";
+import { Fault } from "../../problems/fault.ts";
+import type { Agent } from "../agents/agent.ts";
+import type { Census } from "../agents/census.ts";
+import { wrong } from "../arguments.ts";
+import type { Lockstep } from "../threads/lockstep.ts";
+import { turn } from "../turn.ts";
+import { LinkColumns, NOWHERE } from "./columns.ts";
+import { checkWeight, Link, type Metadata } from "./link.ts";
+import { ANY_TYPE, GONE, type LinkType, LinkTypes } from "./types.ts";
+
+/** With no more links than this, scanning them is quicker than marking their targets. */
+const FEW = 16;
+
+/** A model's links. Agents are named by slot, and links by their place in the columns. */
+export class LinkStore {
+  readonly types: LinkTypes;
+  readonly columns: LinkColumns;
+  private readonly census: Census;
+  private readonly lockstep: Lockstep;
+  /** By serial. */
+  private readonly metadata = new Map<number, Metadata>();
+  /** By slot: equal to `marking.stamp` for the targets of `marking.source`. */
+  private marks = new Float64Array(0);
+  private readonly marking = { stamp: 0, source: NOWHERE, version: 0 };
+
+  constructor(census: Census, lockstep: Lockstep) {
+    this.census = census;
+    this.lockstep = lockstep;
+    this.types = new LinkTypes((name) => census.table(name));
+    this.columns = new LinkColumns(census.agents);
+  }
+
+  add(type: LinkType, source: Agent, target: Agent, weight: number, metadata?: Metadata): number {
+    this.types.checkEnds(type, source._table, target._table);
+    checkWeight(weight);
+    const at = this.append(type, source._slot, target._slot, weight);
+    if (metadata !== undefined) this.metadata.set(this.columns.serialAt(at), metadata);
+    return at;
+  }
+
+  /** Edges index `sources` and `targets`. With `bothWays`, each is followed by its reverse. */
+  addAll(
+    type: LinkType,
+    sources: readonly Agent[],
+    targets: readonly Agent[],
+    edges: Edges,
+    bothWays: boolean,
+    weight: number,
+  ): number {
+    const [fromSlots, toSlots] = [sources, targets].map((agents) => Int32Array.from(agents, ({ _slot }) => _slot));
+    const total = bothWays ? 2 * edges.count : edges.count;
+    this.columns.reserve(total);
+    for (let edge = 0; edge < edges.count; edge++) {
+      const source = fromSlots[edges.from[edge]];
+      const target = toSlots[edges.to[edge]];
+      const own = edges.weight === undefined ? weight : edges.weight[edge];
+      this.append(type, source, target, own);
+      if (bothWays) this.append(type, target, source, own);
+    }
+    return total;
+  }
+
+  /** Removes the links at `places`, some of which may be gone already. Other places may change. */
+  removeAll(places: readonly number[]): void {
+    const { columns } = this;
+    for (const at of places) {
+      if (at === NOWHERE || columns.types[at] === GONE) continue;
+      this.types.all[columns.types[at] - 1].count--;
+      if (this.metadata.size > 0) this.metadata.delete(columns.serialAt(at));
+      this.lockstep.note(at);
+      columns.remove(at);
+    }
+    columns.compact();
+  }
+
+  /** Removes an agent's links, both ways. */
+  detach(slot: number, code = ANY_TYPE): void {
+    const { columns } = this;
+    if (columns.count === 0) return;
+    const places = this.places(columns.outgoing, slot, code).concat(this.places(columns.incoming, slot, code));
+    if (code === ANY_TYPE) {
+      columns.outgoing.clear(slot);
+      columns.incoming.clear(slot);
+    }
+    this.removeAll(places);
+  }
+
+  from(slot: number, typeName: string | undefined): Link[] {
+    return this.list(this.columns.outgoing, slot, this.types.codeOf(typeName));
+  }
+
+  to(slot: number, typeName: string | undefined): Link[] {
+    return this.list(this.columns.incoming, slot, this.types.codeOf(typeName));
+  }
+
+  between(code: number, source: number, target: number): number[] {
+    const { outgoing, targets } = this.columns;
+    return this.places(outgoing, source, code).filter((at) => targets[at] === target);
+  }
+
+  /** How many of the links that `index` lists for `slot` have the type `code`. */
+  degree(index: Adjacency, slot: number, code: number): number {
+    const { used, count, types } = this.columns;
+    if ((code === ANY_TYPE ? count : this.types.all[code - 1].count) === used) return index.degree[slot];
+    let degree = 0;
+    for (let k = index.start[slot], end = k + index.degree[slot]; k < end; k++) {
+      if (matches(types[index.targets[k]], code)) degree++;
+    }
+    return degree;
+  }
+
+  linkAt(at: number): Link {
+    const { columns } = this;
+    const { ids } = this.census;
+    const type = this.types.all[columns.types[at] - 1].name;
+    const link = new Link(type, ids[columns.sources[at]], ids[columns.targets[at]], columns.weightAt(at));
+    link._store = this;
+    link._serial = columns.serialAt(at);
+    link._at = at;
+    return link;
+  }
+
+  /** `NOWHERE` if it has been removed. One made with `new Link` stands for the first with its type and ends. */
+  placeOf(link: Link): number {
+    if (link._store === this) return this.columns.placeOf(link._serial, link._at);
+    if (!(link instanceof Link)) throw wrong("A link", "a Link", link);
+    const [source, target] = [this.census.find(link.sourceId), this.census.find(link.targetId)];
+    if (source === undefined || target === undefined) return NOWHERE;
+    return this.between(this.types.codeOf(link.linkType), source._slot, target._slot)[0] ?? NOWHERE;
+  }
+
+  weightOf(link: Link): number {
+    const at = this.columns.placeOf(link._serial, link._at);
+    return at === NOWHERE ? link._weight : this.columns.weightAt(at);
+  }
+
+  setWeight(link: Link, weight: number): void {
+    const at = this.placeOf(link);
+    if (at !== NOWHERE) this.columns.setWeight(at, weight);
+    this.lockstep.note(weight);
+  }
+
+  metadataOf(link: Link): Metadata {
+    const metadata = this.metadata.get(link._serial) ?? {};
+    if (this.placeOf(link) !== NOWHERE && (turn.agent === undefined || this.metadata.has(link._serial)))
+      this.metadata.set(link._serial, metadata);
+    return metadata;
+  }
+
+  /** The slot that mail for `target` goes to. Throws unless `sender` has a link to it. */
+  reach(sender: Agent, target: Link | Agent | string): number {
+    if (target instanceof Link) {
+      const at = this.placeOf(target);
+      if (at !== NOWHERE && this.columns.sources[at] === sender._slot) return this.columns.targets[at];
+      throw notOwnLink(sender, target);
+    }
+    const { _slot, _id } = this.census.resolve(target);
+    if (this.isLinked(sender._slot, _slot)) return _slot;
+    throw new Fault(`${sender._id} has no link to ${_id}.`, "Mail travels only along links, and a link is one-way.");
+  }
+
+  private isLinked(source: number, target: number): boolean {
+    const { outgoing, targets, types, version } = this.columns;
+    const first = outgoing.start[source];
+    const end = first + outgoing.degree[source];
+    const places = outgoing.targets;
+    if (end - first <= FEW) {
+      for (let k = first; k < end; k++) if (targets[places[k]] === target && types[places[k]] !== GONE) return true;
+      return false;
+    }
+    const { marking } = this;
+    if (marking.source !== source || marking.version !== version) {
+      if (this.marks.length < this.census.agents.length) this.marks = grown(this.marks, this.census.agents.length);
+      Object.assign(marking, { stamp: marking.stamp + 1, source, version });
+      for (let k = first; k < end; k++) if (types[places[k]] !== GONE) this.marks[targets[places[k]]] = marking.stamp;
+    }
+    return this.marks[target] === marking.stamp;
+  }
+
+  private append(type: LinkType, source: number, target: number, weight: number): number {
+    type.count++;
+    this.lockstep.note(source * 0x4000000 + target);
+    if (weight !== 1) this.lockstep.note(weight);
+    return this.columns.add(type.code, source, target, weight);
+  }
+
+  private places(index: Adjacency, slot: number, code: number): number[] {
+    const places: number[] = [];
+    for (let k = index.start[slot], end = k + index.degree[slot]; k < end; k++) {
+      if (matches(this.columns.types[index.targets[k]], code)) places.push(index.targets[k]);
+    }
+    return places;
+  }
+
+  private list(index: Adjacency, slot: number, code: number): Link[] {
+    const links = new Array<Link>(this.degree(index, slot, code));
+    const { types } = this.columns;
+    for (let k = index.start[slot], listed = 0; listed < links.length; k++) {
+      const at = index.targets[k];
+      if (matches(types[at], code)) links[listed++] = this.linkAt(at);
+    }
+    return links;
+  }
+}
+
+export function matches(type: number, code: number): boolean {
+  return code === ANY_TYPE ? type !== GONE : type === code;
+}
+
+export function notOwnLink(agent: Agent, { sourceId, targetId }: Link): Fault {
+  return new Fault(
+    `The link from ${sourceId} to ${targetId} is not one of the outgoing links of ${agent._id}.`,
+    "Use a link from getLinks. A link is one-way, and one that was removed carries nothing.",
+  );
+}

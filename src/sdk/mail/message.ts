@@ -1,0 +1,147 @@
+import { Fault } from "../../problems/fault.ts";
+import { unknown } from "../arguments.ts";
+import { copied } from "../data.ts";
+import { checkSchema, conform, DEFAULTS, type Schema, type ValuesOf } from "../schema.ts";
+
+export interface MessageClass<Type extends Message = Message> {
+  new (senderId?: string): Type;
+  readonly fieldSchema: Schema;
+}
+
+type DataKeys<Type> = {
+  [Key in keyof Type]: Type[Key] extends (...args: never[]) => unknown ? never : Key;
+}[keyof Type];
+type PayloadKeys<Type extends Message> = Exclude<
+  DataKeys<Type>,
+  "senderId" | (Type["body"] extends null ? "body" : never)
+>;
+
+/** The fields that a sender may give. Those left out keep their defaults. */
+export type Payload<Type extends Message> = [PayloadKeys<Type>] extends [never]
+  ? Readonly<Record<string, never>>
+  : Partial<Pick<Type, PayloadKeys<Type>>>;
+
+/** A class that has more fields than its parent, and can be given more still. */
+export interface FieldedClass<Type extends Message> {
+  new (senderId?: string, fields?: Payload<Type>): Type;
+  readonly fieldSchema: Schema;
+  withFields: typeof Message.withFields;
+  fromDict: typeof Message.fromDict;
+}
+
+/** A message with declared fields has no free body, unless it inherits or declares one. */
+type WithFields<Parent extends Message, Fields extends Schema> = Parent &
+  ValuesOf<Fields> &
+  (unknown extends Parent["body"] ? ("body" extends keyof Fields ? unknown : Message<null>) : unknown);
+
+/** How many classes have been given each schema, as JSON. */
+export const schemaUses = new Map<string, number>();
+
+/** The only way for agents to learn about one another. The body may be any plain data. */
+export class Message<Body = unknown> {
+  /** The typed fields. */
+  static readonly fieldSchema: Schema = {};
+
+  senderId: string;
+  body: Body;
+
+  constructor(senderId = "", body = null as Body) {
+    this.senderId = senderId;
+    this.body = body;
+  }
+
+  /** A subclass with these fields as well. Each defaults to 0, "" or false. */
+  static withFields<Parent extends Message, const Fields extends Schema>(
+    this: MessageClass<Parent>,
+    fields: Fields,
+  ): FieldedClass<WithFields<Parent, Fields>> {
+    // biome-ignore lint/complexity/noThisInStatic: `this` is the subclass that is being extended.
+    return extended(this, fields) as FieldedClass<WithFields<Parent, Fields>>;
+  }
+
+  /** The inverse of `toDict`. */
+  static fromDict<Type extends Message>(this: MessageClass<Type>, data: Readonly<Record<string, unknown>>): Type {
+    // biome-ignore lint/complexity/noThisInStatic: `this` is the subclass that is being made.
+    return filled(new this(), this, data);
+  }
+
+  /** A deep copy of `senderId`, `body` and the other fields. */
+  toDict(): Record<string, unknown> {
+    return Object.fromEntries(Object.entries(this).map(([name, value]) => [name, copied(value)]));
+  }
+}
+
+function extended(parent: MessageClass, fields: Schema): MessageClass {
+  checkSchema(fields);
+  for (const name of Object.keys(fields)) {
+    if (name !== "senderId" && !(name in parent.prototype)) continue;
+    throw new Fault(`"${name}" cannot be the name of a message field.`, "Every message has that already.");
+  }
+  const fieldSchema = Object.freeze({ ...parent.fieldSchema, ...fields });
+  const signature = JSON.stringify(fieldSchema);
+  schemaUses.set(signature, (schemaUses.get(signature) ?? 0) + 1);
+  const defaults = Object.fromEntries(Object.entries(fields).map(([name, type]) => [name, DEFAULTS[type]]));
+  const child = class extends parent {
+    constructor(senderId?: string, values?: object) {
+      super(senderId);
+      Object.assign(this, defaults);
+      if (values !== undefined) filled(this, new.target, values);
+    }
+  };
+  return Object.defineProperties(child, { name: { value: "" }, fieldSchema: { value: fieldSchema } });
+}
+
+export function nameOf(type: MessageClass): string {
+  return type.name === "" ? "message" : type.name.replace(/^_/, "");
+}
+
+export function filled<Type extends Message>(message: Type, type: MessageClass, values: object): Type {
+  for (const [name, value] of Object.entries(values)) {
+    if (!Object.hasOwn(message, name)) throw unknown(`${nameOf(type)} field`, name, Object.keys(message));
+    const fieldType = type.fieldSchema[name];
+    const checked = fieldType === undefined ? copied(value) : conform(nameOf(type), name, fieldType, value);
+    Reflect.set(message, name, fieldType === "bool" ? checked === 1 : checked);
+  }
+  return message;
+}
+
+/** A signal with no payload. */
+export class EmptyMessage extends Message<null> {
+  constructor(senderId = "") {
+    super(senderId, null);
+  }
+}
+
+/** Carries one number. */
+export class DoubleMessage extends Message<number> {
+  static override readonly fieldSchema: Schema = { body: "float" };
+
+  constructor(senderId = "", body = 0) {
+    super(senderId, body);
+  }
+
+  getBody(): number {
+    return this.body;
+  }
+
+  setBody(value: number): void {
+    this.body = Number(conform("DoubleMessage", "body", "float", value));
+  }
+}
+
+/** Carries one safe integer. */
+export class IntegerMessage extends Message<number> {
+  static override readonly fieldSchema: Schema = { body: "int" };
+
+  constructor(senderId = "", body = 0) {
+    super(senderId, Number.isSafeInteger(body) ? body : Number(conform("IntegerMessage", "body", "int", body)));
+  }
+
+  getBody(): number {
+    return this.body;
+  }
+
+  setBody(value: number): void {
+    this.body = Number(conform("IntegerMessage", "body", "int", value));
+  }
+}

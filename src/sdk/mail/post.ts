@@ -1,0 +1,229 @@
+import { enforceLimit } from "../../problems/limits.ts";
+import type { Agent } from "../agents/agent.ts";
+import type { Census } from "../agents/census.ts";
+import type { Link } from "../links/link.ts";
+import type { LinkStore } from "../links/store.ts";
+import { ANY_TYPE } from "../links/types.ts";
+import type { Lockstep } from "../threads/lockstep.ts";
+import { turn } from "../turn.ts";
+import { type Audience, audienceOf } from "./audience.ts";
+import { Inbox } from "./inbox.ts";
+import { ANY_MESSAGE, type Kind, Kinds } from "./kinds.ts";
+import type { Mailbag } from "./lane.ts";
+import { filled, type Message, type MessageClass } from "./message.ts";
+import { type Chorus, Outbox } from "./outbox.ts";
+import { Packer, type Parcels } from "./parcels.ts";
+
+/** What one thread's agents sent in a phase. */
+export interface Dispatch {
+  readonly sent: number;
+  readonly chorus: Chorus | undefined;
+  /** The chorus if there is one, else a bag for each thread. */
+  readonly bags: readonly Mailbag[];
+  /** Its kinds, by its own codes. */
+  readonly keys: readonly string[];
+  readonly parcels: Parcels;
+}
+
+/** A message outside the columns: one that the model's own code sent or asked for. */
+interface Letter {
+  readonly kind: Kind;
+  readonly fields: object;
+}
+
+/** A chorus is read through incoming links when it uses at least this share of them. */
+const DENSE = 1 / 4;
+
+/** Takes mail during one phase, and serves it during the next. */
+export class Post {
+  sent = 0;
+  outbox: Outbox;
+  private packer: Packer;
+  private readonly inbox: Inbox;
+  private readonly kinds: Kinds;
+  private readonly census: Census;
+  private readonly links: LinkStore;
+  private readonly lockstep: Lockstep;
+  /** By link type's code. */
+  private readonly audiences = new Map<number, Audience>();
+  /** By recipient: what the model's code has sent on agents' behalf since the last phase. */
+  private readonly letters = new Map<Agent, Letter[]>();
+  /** Of mail for this thread's agents. */
+  private droppedHere = 0;
+
+  constructor(census: Census, links: LinkStore, lockstep: Lockstep) {
+    this.census = census;
+    this.links = links;
+    this.lockstep = lockstep;
+    this.kinds = new Kinds(lockstep);
+    this.inbox = new Inbox(this.kinds, census.ids);
+    this.outbox = new Outbox(lockstep.team, census, links);
+    this.packer = new Packer(lockstep.team);
+  }
+
+  get isEmpty(): boolean {
+    return this.inbox.slots === 0;
+  }
+
+  send(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined): void {
+    const kind = this.kinds.of(type);
+    const slot = this.links.reach(sender, target);
+    if (turn.agent === undefined) this.handDeliver(sender, kind, slot, payload);
+    else this.outbox.send(slot, sender._slot, kind.code, this.packer.pack(this.kinds.layout(kind), payload));
+  }
+
+  broadcast(sender: Agent, type: MessageClass, linkType: string | undefined, payload: object | undefined): void {
+    const kind = this.kinds.of(type);
+    const linkCode = this.links.types.codeOf(linkType);
+    if (turn.agent === undefined) for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
+    else this.outbox.broadcast(linkCode, sender._slot, kind.code, this.packer.pack(this.kinds.layout(kind), payload));
+  }
+
+  read(agent: Agent, type: MessageClass | undefined): Message[] {
+    const wanted = this.wanted(type);
+    const messages = turn.agent === undefined ? this.readForModel(agent, wanted) : this.inbox.read(agent._slot, wanted);
+    if (this.letters.size > 0) for (const letter of this.lettersFor(agent, wanted)) messages.push(this.open(letter));
+    return messages;
+  }
+
+  count(agent: Agent, type: MessageClass | undefined): number {
+    if (turn.agent === undefined) return this.read(agent, type).length;
+    return this.countHere(agent, this.wanted(type));
+  }
+
+  /** The agent has stopped or is being removed, so it will never read what is waiting for it. */
+  drop(agent: Agent): void {
+    if (this.isHere(agent)) this.droppedHere += this.countHere(agent, this.wanted(undefined));
+    this.letters.delete(agent);
+  }
+
+  dropped(): number {
+    return this.lockstep.share("dropped", this.droppedHere).reduce((sum, count) => sum + count);
+  }
+
+  /** Ends this thread's sending. */
+  dispatch(): Dispatch {
+    const { sent, chorus, held, lanes } = this.outbox;
+    const bags = (chorus === undefined ? lanes : [held]).map((lane) => lane.contents());
+    return { sent, chorus, bags, keys: this.kinds.all.map(({ key }) => key), parcels: this.packer.close() };
+  }
+
+  /** Replaces the old mail with all threads' new. */
+  deliver(dispatches: readonly Dispatch[]): void {
+    const sent = dispatches.reduce((sum, dispatch) => sum + dispatch.sent, 0);
+    this.expire();
+    if (sent > 0) {
+      this.inbox.parcels = dispatches.map(({ parcels }) => parcels);
+      this.fill(dispatches, sent);
+      // No thread may write its lanes again while another is reading them.
+      this.lockstep.share("delivered", undefined);
+      for (const agent of this.census.stopped) this.drop(agent);
+    }
+    this.sent += sent;
+    this.outbox.reset();
+  }
+
+  expire(): void {
+    this.inbox.slots = 0;
+    this.letters.clear();
+  }
+
+  /** The other threads have gone, and this one has every agent. */
+  goAlone(dropped: number): void {
+    this.droppedHere = dropped;
+    this.outbox = new Outbox(this.lockstep.team, this.census, this.links);
+    this.packer = new Packer(this.lockstep.team);
+    this.audiences.clear();
+  }
+
+  private fill(dispatches: readonly Dispatch[], sent: number): void {
+    const { rank } = this.lockstep.team;
+    const codes = dispatches.map(({ keys }, from) =>
+      keys.map((key, code) => (from === rank ? code : this.kinds.withKey(key).code)),
+    );
+    const senders = dispatches.filter((dispatch) => dispatch.sent > 0);
+    const { chorus } = senders[0];
+    const isOne = senders.every(
+      (other) => other.chorus?.action === chorus?.action && other.chorus?.linkCode === chorus?.linkCode,
+    );
+    if (chorus !== undefined && isOne && sent >= DENSE * this.linkCount(chorus.linkCode)) {
+      this.inbox.display(
+        dispatches.map(({ bags }) => bags[0]),
+        codes,
+        this.audience(chorus.linkCode),
+      );
+      return;
+    }
+    enforceLimit("messages", sent, "Send fewer in one phase.");
+    let bags = dispatches.map((dispatch) => dispatch.bags);
+    if (senders.some((dispatch) => dispatch.chorus !== undefined)) {
+      this.outbox.spreadHeld();
+      bags = this.lockstep.share(
+        "spread",
+        this.outbox.lanes.map((lane) => lane.contents()),
+      );
+    }
+    this.inbox.sort(
+      bags.map((bag) => bag[rank]),
+      codes,
+    );
+  }
+
+  private linkCount(linkCode: number): number {
+    return linkCode === ANY_TYPE ? this.links.columns.count : this.links.types.all[linkCode - 1].count;
+  }
+
+  private audience(linkCode: number): Audience {
+    let audience = this.audiences.get(linkCode);
+    if (audience?.version !== this.links.columns.version) {
+      audience = audienceOf(this.census, this.links, linkCode, this.lockstep.team.rank);
+      this.audiences.set(linkCode, audience);
+    }
+    return audience;
+  }
+
+  private wanted(type: MessageClass | undefined | null): Kind {
+    return type === undefined || type === null ? this.kinds.all[ANY_MESSAGE] : this.kinds.of(type);
+  }
+
+  private isHere(agent: Agent): boolean {
+    return this.census.owners[agent._slot] === this.lockstep.team.rank;
+  }
+
+  private countHere(agent: Agent, wanted: Kind): number {
+    return this.inbox.count(agent._slot, wanted) + (this.letters.size > 0 ? this.lettersFor(agent, wanted).length : 0);
+  }
+
+  private lettersFor(agent: Agent, { accepts }: Kind): Letter[] {
+    return this.letters.get(agent)?.filter(({ kind }) => accepts[kind.code] === 1) ?? [];
+  }
+
+  private open({ kind, fields }: Letter): Message {
+    const { type } = this.kinds.layout(kind);
+    return filled(new type(), type, fields);
+  }
+
+  private handDeliver(sender: Agent, kind: Kind, slot: number, payload: object | undefined): void {
+    const recipient = this.census.agents[slot];
+    const letters = this.letters.get(recipient) ?? [];
+    letters.push({ kind, fields: this.open({ kind, fields: { ...payload, senderId: sender._id } }) });
+    this.letters.set(recipient, letters);
+    this.lockstep.note(slot);
+    this.lockstep.noteData(payload);
+    this.sent++;
+    if (this.census.stopped.has(recipient)) this.drop(recipient);
+  }
+
+  /** Only the agent's own thread has its mail, so that one tells the others. */
+  private readForModel(agent: Agent, wanted: Kind): Message[] {
+    if (this.isEmpty || this.census.stopped.has(agent)) return [];
+    const messages = this.inbox.read(agent._slot, wanted);
+    if (this.lockstep.team.size === 1) return messages;
+    const told = messages.map((message) => ({
+      key: this.kinds.of(Object.getPrototypeOf(message).constructor).key,
+      fields: message.toDict(),
+    }));
+    const shared = this.lockstep.share(`mail ${agent._slot}`, told)[this.census.owners[agent._slot]];
+    return shared.map(({ key, fields }) => this.open({ kind: this.kinds.withKey(key), fields }));
+  }
+}
