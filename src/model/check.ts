@@ -88,6 +88,7 @@ export async function checkModel(source: ModelSource, { overrides = [] }: CheckO
   const overrider = new Overrider(original === undefined ? [] : overrides, checker.origins);
   const written = overrider.apply(original ?? {});
   const expanded = expandSubmodels(checker, written);
+  overrider.warnOfReplaced(checker);
   const final = expanded === undefined || expanded === written ? expanded : overrider.apply(expanded);
   for (const { message, hint } of overrider.refusals()) checker.report("E_SCENARIO_OVERRIDE", "", message, hint);
 

@@ -38,13 +38,16 @@ export class Checker implements Findings {
   readonly problems: Problem[] = [];
   readonly origins = new Origins();
   readonly damaged = new Set<object>();
+  /** The paths of the templates' values that a submodel's `scoped` replaces, and where it does so. */
+  readonly replaced = new Map<string, string>();
   units = new Units();
+  private errors = 0;
   /** Each clone of a template would repeat its problems. */
   private readonly reported = new Set<string>();
 
-  /** Whether any more problems would go unreported. */
+  /** Whether there are so many errors that no more problems are reported. */
   get isFull(): boolean {
-    return this.reported.size >= LIMITS.problems.most;
+    return this.errors >= LIMITS.problems.most;
   }
 
   pathOf<Record extends object>(record: Record, key?: KeyOf<Record>): string {
@@ -57,6 +60,7 @@ export class Checker implements Findings {
     if (this.reported.has(identity) || this.isFull) return;
     this.reported.add(identity);
     this.problems.push(problem(code, place, message, hint));
+    if (code.startsWith("E_")) this.errors++;
   }
 
   /** The result of `work`; or, if it throws a `Fault`, undefined and a problem. */

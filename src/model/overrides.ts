@@ -49,6 +49,16 @@ export class Overrider {
     return changed;
   }
 
+  /** Warns of an override so far that a submodel undoes, since a sweep over it would be flat with no sign why. */
+  warnOfReplaced(checker: Checker): void {
+    for (const [path, override] of this.applied) {
+      const scoped = [...checker.replaced].find(([replaced]) => isWithin(path, replaced))?.[1];
+      if (scoped === undefined) continue;
+      const message = `The override ${shown(override.path)} sets a template's value, which this replaces in the clones.`;
+      checker.report("W_OVERRIDE_REPLACED", scoped, message, "Set blocks.<instance>.params.arguments.<name> instead.");
+    }
+  }
+
   /** The overrides that neither round could apply, and why. */
   refusals(): { override: Override; message: string; hint: string }[] {
     return [...this.faults].map(([override, { message, hint }]) => ({

@@ -64,6 +64,12 @@ test("overrides reach absent arguments, and a clone by its address", async () =>
   ]);
 });
 
+test("an override that the instances undo gets a warning", async () => {
+  expect(
+    await faults(towns([instance("a", "Town")]), { set: { "populations.P.count": 7, "populations.P.max_count": 9 } }),
+  ).toEqual(["W_OVERRIDE_REPLACED /submodels/Town/scoped/populations/P/count"]);
+});
+
 test("$ reaches variables, shared spaces and Python, whatever the instance is called", async () => {
   const more = {
     space: "$s",

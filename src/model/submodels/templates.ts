@@ -75,7 +75,7 @@ export class Templates {
       const { section, name, record, path } = template;
       const copy = section === "agent_types" ? copier.copyAgentType(record, path) : copier.copy(record, path);
       if (!isObject(copy)) continue;
-      copies.set(template, this.overridden(section, copy, scoped[section]?.[name] ?? {}, scope, copier));
+      copies.set(template, this.overridden(template, copy, scoped[section]?.[name] ?? {}, scope, copier));
       const brought = section === "populations" ? this.referencesOf(template).values() : [];
       for (const other of [...brought, ...(this.attached.get(template) ?? [])]) wanted.add(other);
       want();
@@ -150,7 +150,7 @@ export class Templates {
   }
 
   private overridden(
-    section: TemplateSection,
+    { section, path: templatePath }: Template,
     copy: JsonObject,
     overrides: JsonObject,
     scope: Scope,
@@ -165,6 +165,7 @@ export class Templates {
         typeof written === "string" ? evaluateOnce(checker, written, path, scope) : copier.copy(written, path);
       try {
         const keys = resolvePath(alone, `${section}.0.${field}`);
+        checker.replaced.set(keys.slice(2).reduce<string>(pointer, templatePath), path);
         if (value !== undefined)
           alone = withValue(alone, keys, value, checker.origins, copier.sourceOf(written) ?? path);
       } catch (failure) {
