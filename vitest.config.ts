@@ -5,7 +5,7 @@ const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.met
 
 export default defineConfig({
   cacheDir: ".cache/vite",
-  resolve: { alias: { "teem/sdk": source("sdk/index.ts"), teem: source("index.ts") } },
+  resolve: { alias: { "teem/sdk": source("node/sdk.ts"), teem: source("index.ts") } },
   test: {
     include: ["tests/**/*.test.ts"],
     // Files that share a process load the source once.

@@ -25,9 +25,8 @@ async function bundle(outdir: string, entries: Record<string, string>, options: 
       {
         name: "not-yet-written",
         setup: (b) =>
-          b.onResolve(
-            { filter: /\/(compile|view|serve|report|sdk\/index|sdk\/simulator)\.ts$/ },
-            ({ path, resolveDir }) => (existsSync(`${resolveDir}/${path}`) ? undefined : { external: true }),
+          b.onResolve({ filter: /\/(compile|view|serve|report|sdk|sdk\/simulator)\.ts$/ }, ({ path, resolveDir }) =>
+            existsSync(`${resolveDir}/${path}`) ? undefined : { external: true },
           ),
       },
     ],
@@ -52,7 +51,7 @@ const parts: Record<string, () => Promise<void>> = {
   node: () =>
     bundle(
       "dist/node",
-      { index: "src/index.ts", sdk: "src/sdk/index.ts", cli: "src/cli/main.ts", ...Object.fromEntries(workers) },
+      { index: "src/index.ts", sdk: "src/node/sdk.ts", cli: "src/cli/main.ts", ...Object.fromEntries(workers) },
       { platform: "node", mainFields: ["module", "main"], external: EXTERNAL },
     ),
   browser: () =>
