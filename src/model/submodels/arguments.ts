@@ -23,8 +23,8 @@ export function evaluateOnce(checker: Checker, value: unknown, path: string, sco
 function unmet({ type, min, max, choices: allowed = [] }: Declared, value: unknown): string | undefined {
   if (type === "int" && !Number.isInteger(value)) return "a whole number";
   if (type === "number" && !Number.isFinite(value)) return "a number";
-  if (min !== undefined && Number(value) < min) return `at least ${min}`;
-  if (max !== undefined && Number(value) > max) return `at most ${max}`;
+  if (min !== undefined && !(typeof value === "number" && value >= min)) return `at least ${min}`;
+  if (max !== undefined && !(typeof value === "number" && value <= max)) return `at most ${max}`;
   return allowed.length > 0 && !allowed.includes(value) ? choices(allowed) : undefined;
 }
 
