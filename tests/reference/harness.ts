@@ -6,7 +6,7 @@ import { resultsOf } from "../../src/results/results.ts";
 
 export * from "../../bench/agents/shapes.ts";
 
-import { one, set } from "../../bench/agents/shapes.ts";
+import { many, one, set } from "../../bench/agents/shapes.ts";
 
 export const at = (...points) => ({ count: points.length, placement: { kind: "table", points } });
 export const table = (name, columns, values) => ({ name, keys: values.map((_, i) => i), columns, values });
@@ -29,6 +29,14 @@ export const when = (time: number, actions, id?: number) => ({
   actions,
   ...(id === undefined ? {} : { guard: `self.id == ${id}` }),
 });
+export const sir = (count: number, rate = "beta * COUNT('P', 'I') / COUNT('P')", type = {}, rest = {}) => {
+  const transitions = [
+    { from: "S", to: "I", rate },
+    { from: "I", to: "R", timeout: "EXPO(1 / gamma)" },
+  ];
+  const person = { parameters: { beta: 0.3, gamma: 0.1 }, states: ["S", "I", "R"], transitions, ...type };
+  return one(person, { count, initial: [{ state: "I", count: 10 }] }, 1000, rest);
+};
 export const event = (time: number, ...actions) => ({ name: `at ${time}`, at: time, actions });
 /** Appends a digit to the variable `log`. */
 export const log = (digit) => ({ target: "log", expr: `log * 10 + ${digit}` });
@@ -65,11 +73,21 @@ function snapped(actual, wanted) {
 
 /**
  * `wanted` maps a KPI key to its value (undefined: there is none), "Population.column" to each live agent's value,
- * "series@time" to a sample, or a measure's bare name to its final value.
+ * "series@time" to a sample, or a measure's bare name to its final value. KPIs are means over the replications.
  */
-export function gives(name: string, model, wanted) {
+export function gives(name: string, model, wanted, replications = 1) {
   test(name, async () => {
-    const { kpis, frames } = await results(model);
+    const program = await compiled(model);
+    const runs = Array.from({ length: replications }, (_, replication) => {
+      const run = program.start({ replication });
+      run.advanceTo(Infinity);
+      const record = run.record({ agents: replications === 1 });
+      run.release();
+      return resultsOf(record);
+    });
+    const { frames } = runs[0];
+    const meanOf = (key: string) =>
+      runs[0].kpis[key] && runs.reduce((sum, { kpis }) => sum + kpis[key].mean, 0) / replications;
     const read = (key: string, value) => {
       if (Array.isArray(value)) {
         const [population, heading] = key.split(".");
@@ -79,14 +97,14 @@ export function gives(name: string, model, wanted) {
       const [series, time] = key.split("@");
       if (time)
         return snapped(frames.timeseries.find((row) => row.Series === series && row.Time === +time)?.Value, value);
-      return snapped(kpis[key.includes("/") ? key : `measure/${key}/Final`]?.mean, value);
+      return snapped(meanOf(key.includes("/") ? key : `measure/${key}/Final`), value);
     };
     expect(Object.fromEntries(Object.entries(wanted).map(([key, value]) => [key, read(key, value)]))).toEqual(wanted);
   });
 }
 
 /** Every agent of P evaluates each expression once, at time 1. NaN and infinity read as null. */
-export function reads(name: string, type, population, wanted, rest = {}) {
+export function reads(name: string, type, population, wanted, { others = {}, ...rest } = {}) {
   const entries = Object.entries(wanted);
   const reader = {
     ...type,
@@ -101,7 +119,7 @@ export function reads(name: string, type, population, wanted, rest = {}) {
   };
   gives(
     name,
-    one(reader, population, 1, rest),
+    many({ P: [reader, population], ...others }, 1, rest),
     Object.fromEntries(entries.map(([, values], k) => [`P.r${k}`, values])),
   );
 }
@@ -124,6 +142,10 @@ export function flags(name: string, model, code: string) {
     ).toContain(code);
     expect(found.find((problem) => problem.code === code).path).toMatch(/^\//);
   });
+}
+
+export function warns(name: string, model) {
+  test(`a warning: ${name}`, async () => expect(await problemsOf(model)).toMatchObject([{ severity: "warning" }]));
 }
 
 export function clean(name: string, model) {

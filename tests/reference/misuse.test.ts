@@ -15,6 +15,7 @@ import {
   table,
   ticks,
   variables,
+  warns,
   when,
 } from "./harness.ts";
 
@@ -237,6 +238,23 @@ const MISUSES = {
 describe.each(Object.entries(MISUSES))("%s", (code, models) => {
   for (const [name, model] of Object.entries(models)) flags(name, model, code);
 });
+
+warns(
+  "a rate's weight is written during the stay",
+  one({
+    attributes: v,
+    states: ["S", "B"],
+    transitions: [{ from: "S", to: "B", rate: "self.v" }, when(1, [set("v", "1")])],
+  }),
+);
+warns(
+  "a synchronous write is read back",
+  one({ attributes: v, tick: ticks(), on_tick: [set("v", "1"), set("v", "self.v + 1")] }),
+);
+warns(
+  "a synchronous tick sets a patch from itself",
+  one({ ...GRID, tick: ticks(), on_tick: [{ target: "patch.f", expr: "PATCH('f') + 1" }] }),
+);
 
 clean("TNOW against a constant", trigger({ condition: "TNOW >= 3" }));
 clean("a scanned condition on time", trigger({ condition: "TNOW > self.v", scan: 1 }));
