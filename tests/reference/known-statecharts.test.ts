@@ -8,7 +8,7 @@ const colour = {
   categories: ["red", "blue", "green"],
   init: "IF(self.id < 3, 'red', 'blue')",
 };
-const hostile = '"); process.exit(7); `${process.exit(7)}` */\n//';
+const hostile = `"); process.exit(7); \`\${process.exit(7)}\` */\n//`;
 const machine = (history) =>
   one(
     {
