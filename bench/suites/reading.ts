@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { CLI, nodeMs, scratchFile } from "../measure.ts";
 import type { Case, Suite } from "../suite.ts";
 
@@ -13,11 +14,12 @@ function people(count: unknown, rest: object, attributes: object[] = []) {
   };
 }
 
-function fromFile(rows: number) {
+function fromFile(rows: number, folder: string) {
   const lines = counted(rows).map(
     (row) => `${row},${row % 90},${row % 2 ? "cook" : "nurse"},${(row * 0.37).toFixed(2)}`,
   );
-  const file = basename(scratchFile("people.csv", `id,age,job,income\n${lines.join("\n")}`));
+  const file = "people.csv";
+  writeFileSync(join(folder, file), `id,age,job,income\n${lines.join("\n")}`);
   return people({ table: "t" }, { tables: [{ name: "t", file }] }, [
     { name: "income", init: { column: "income" } },
     { name: "job", kind: "category", categories: ["cook", "nurse"], init: { column: "job" } },
@@ -38,8 +40,12 @@ function instances(count: number) {
   return people(10, { blocks, submodels: { Town: { scoped: { populations: { People: {} } } } } });
 }
 
-function growth(name: string, model: (size: number) => object, size: number): Case {
-  const time = (at: number) => nodeMs([CLI, "check", scratchFile("model.json", model(at))], { runs: 3, warmups: 0 });
+function growth(name: string, model: (size: number, folder: string) => object, size: number): Case {
+  const time = (at: number) => {
+    const file = scratchFile("model.json");
+    writeFileSync(file, JSON.stringify(model(at, dirname(file))));
+    return nodeMs([CLI, "check", file], { runs: 3, warmups: 0 });
+  };
   return {
     name,
     async measure() {
