@@ -150,7 +150,7 @@ test("the JSON Schema describes the keys, and requires only what has no default"
   const schema = modelJsonSchema();
   const population = schema.properties.populations.items;
   expect(schema.required).toBeUndefined();
-  expect(population).toMatchObject({ required: ["name", "type", "count"], additionalProperties: false });
+  expect(population).toMatchObject({ required: ["name", "type"], additionalProperties: false });
   expect(population.properties.max_count.description).toMatch(/alive at once/);
   expect(JSON.stringify(schema)).toContain("random_walk");
 });

@@ -157,6 +157,7 @@ const misuses: [string, string, object][] = [
   ["E_POPULATION_TYPE", `${P}/type`, one({}, { type: "t" })],
   ["E_POPULATION_COUNT", `${P}/count`, one({}, { count: -1, initial: [{ state: "A", count: 1 }] })],
   ["E_POPULATION_COUNT", `${P}/count`, one({}, { count: "10" })],
+  ["E_POPULATION_COUNT", `${P}/count`, one({}, { count: undefined })],
   ["E_POPULATION_COUNT", `${P}/count/table`, one({}, { count: { table: "t" } })],
   ["E_POPULATION_COUNT", `${P}/count/column`, one({}, { count: { table: "t", column: "n" } }, rows(["n"], [0.5]))],
   ["E_POPULATION_COUNT", `${P}/initial`, one({}, { initial: [{ state: "B", count: 5 }] })],

@@ -114,7 +114,7 @@ export function population() {
   return record({
     name: required(coded("E_POPULATION_NAME", text), "The name that COUNT and other functions use."),
     type: required(coded("E_POPULATION_TYPE", text), "The name of an agent type."),
-    count: required(size, 'How many agents there are at the start, or {"table": name}.', 0),
+    count: optional(size, 'How many agents there are at the start, or {"table": name}. With max_count, default: 0.'),
     max_count: optional(coded("E_POPULATION_COUNT", whole), "The most that may be alive at once. Default: count."),
     initial: coded("E_POPULATION_COUNT", section(start, "Starting states, given out from agent 0 upward.")),
     placement: optional(placement, "Where the agents start. Default: at random."),

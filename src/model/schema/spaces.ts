@@ -96,7 +96,7 @@ function networkSchema() {
       record({
         kind: z.literal("small_world"),
         k: required(counting, "How many ring neighbours each agent starts with: an even number."),
-        beta: required(share, "The chance that a link is rewired, from 0 to 1."),
+        beta: defaulted(share, 0, "The chance that a link is rewired, from 0 to 1."),
         ...common,
       }),
       record({ kind: z.literal("scale_free"), m: required(counting, "The links that each agent adds."), ...common }),

@@ -55,6 +55,7 @@ export function submodel() {
     links: defaulted(z.array(anything), [], "The links among them."),
     info: ignored,
     annotations: ignored,
+    code: unsupported(),
     extends: unsupported(),
     remove: unsupported(),
     repeat: unsupported(),
@@ -65,7 +66,7 @@ export function submodelBlock() {
   const params = z.strictObject({
     definition: required(text, "A key of submodels."),
     arguments: dictionary(() => anything, "Values for the definition's parameters."),
-    repeat: unsupported(),
+    preset: ignored,
   });
   return coded(
     "E_SUBMODEL",

@@ -23,7 +23,18 @@ function total(sheet: Sheet, column: string): number {
 
 export function sizeOf(checker: Checker, population: PopulationDocument, sheets: Tables["sheets"]): Size {
   const { count } = population;
-  if (typeof count === "number") return count === 0 && checker.damaged.has(population) ? {} : { count };
+  if (count === undefined) {
+    if (checker.damaged.has(population)) return {};
+    if (population.max_count !== undefined) return { count: 0 };
+    checker.report(
+      "E_POPULATION_COUNT",
+      checker.pathOf(population, "count"),
+      '"count" is missing.',
+      "Say how many agents start.",
+    );
+    return {};
+  }
+  if (typeof count === "number") return { count };
   const sheet = checker.lookup(sheets, count, "table", "E_POPULATION_COUNT", "table")?.sheet;
   const { column } = count;
   if (sheet === undefined) return {};
