@@ -11,6 +11,8 @@ export { Action } from "../model/builder/actions.ts";
 export { agentType, model, population } from "../model/builder/build.ts";
 export type { AgentType, Population, ShapeOf } from "../model/builder/definitions.ts";
 export type { ModelDocument } from "../model/schema/model.ts";
+export type { AgentRecord } from "../playback/agent-record.ts";
+export type { Timeline, TimelineState } from "../playback/timeline.ts";
 export { type Problem, TeemError } from "../problems/problem.ts";
 export type { Estimate, Results, Row } from "../results/results.ts";
 export type { Progress } from "./dispatcher.ts";

@@ -2,6 +2,9 @@
 import { compileModel } from "../compiler/compile.ts";
 import type { CompiledModel, CompileOptions, Execution, StartOptions } from "../compiler/interface.ts";
 import type { ModelSource } from "../model/source.ts";
+import { modelSubject } from "../playback/model-subject.ts";
+import type { RunChoice } from "../playback/seekable-run.ts";
+import { Timeline } from "../playback/timeline.ts";
 import type { Problem } from "../problems/problem.ts";
 import { type Results, resultsOf } from "../results/results.ts";
 import { type ModelOptions, settingsOf, soundModel } from "./settings.ts";
@@ -21,6 +24,8 @@ export interface Program extends CompiledModel {
   start(options?: StartOptions): Run;
   /** One replication, to its end. */
   run(options?: StartOptions & ResultOptions): Results;
+  /** One replication, to its end, which can then be asked for its state at any time. */
+  record(options?: RunChoice): Timeline;
 }
 
 function resultsMethod(problems: readonly Problem[]) {
@@ -43,6 +48,7 @@ export async function programOf(
     problems,
     explain: () => compiled.explain(),
     start,
+    record: (choice) => new Timeline(modelSubject(compiled), choice),
     run(choice) {
       const run = start(choice);
       try {

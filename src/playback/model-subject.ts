@@ -1,0 +1,148 @@
+/** A compiled JSON model, as something to watch. */
+import type { CompiledModel } from "../compiler/interface.ts";
+import type { AgentType, CheckedModel, Population, Transition } from "../model/checked.ts";
+import type { Bounds, Cells, Space } from "../model/checked-spaces.ts";
+import type { NetworkOutline, Outline, PopulationOutline, Trait, TransitionOutline } from "./outline.ts";
+import type { Subject } from "./subject.ts";
+
+export function modelSubject(compiled: CompiledModel): Subject {
+  return { outline: outlineOf(compiled.model), start: (options) => compiled.start(options) };
+}
+
+export function outlineOf(model: CheckedModel): Outline {
+  const { timeLimit, timeUnit, seed, stopWhen, traceAgents } = model.simulation;
+  const parameters = [...model.parameters, ...model.agentTypes.flatMap((type) => type.parameters)];
+  const flowChart = flowChartOf(model);
+  return {
+    kind: "json",
+    title: model.title,
+    description: model.description,
+    timeUnit,
+    timeLimit: Number.isFinite(timeLimit) ? timeLimit : undefined,
+    stopsEarly: stopWhen !== undefined,
+    beat: flowChart ? undefined : beatOf(model.populations),
+    crossingTime: crossingTimeOf(model),
+    seed,
+    traceAgents,
+    parameters: parameters.map(({ path: _, ...parameter }) => parameter),
+    populations: model.populations.map((population) => populationOutline(model, population)),
+    patches: model.spaces.flatMap((space) => {
+      if (!space.cells) return [];
+      const { width, height, patches } = space.cells;
+      const bounds = cellBounds(space.cells, space.kind === "continuous" ? space.bounds : [0, 0]);
+      return patches.map(({ name }) => ({ owner: space.name, name, width, height, bounds }));
+    }),
+    networks: networksOf(model),
+    pathNetwork: model.pathNetwork,
+    flowChart,
+  };
+}
+
+function flowChartOf({ hybrid }: CheckedModel): Outline["flowChart"] {
+  if (!hybrid || hybrid.blocks.length + hybrid.levels.length === 0) return undefined;
+  return {
+    blocks: hybrid.blocks.map(({ name, type }) => ({ name, type })),
+    links: hybrid.links.map(({ source, target }) => ({ from: source, to: target })),
+    levels: hybrid.levels.map(({ name }) => name),
+    flows: hybrid.flows.map(({ name, from, to }) => ({
+      name,
+      from: from && hybrid.levels.indexOf(from),
+      to: to && hybrid.levels.indexOf(to),
+    })),
+  };
+}
+
+function beatOf(populations: readonly Population[]): number | undefined {
+  const beats = populations.flatMap(({ tick }) => tick?.dt ?? []);
+  const betweenTicks = populations.some(
+    ({ type }) =>
+      travels(type) || type.transitions.some(({ trigger }) => trigger.kind === "rate" || trigger.kind === "hazard"),
+  );
+  return beats.length === 0 || betweenTicks ? undefined : Math.min(...beats);
+}
+
+function travels({ transitions }: AgentType): boolean {
+  return transitions.some(({ trigger }) => trigger.kind === "message" && trigger.name === "arrived");
+}
+
+/** Known only where a speed is a number or a parameter. */
+function crossingTimeOf(model: CheckedModel): number | undefined {
+  const times = model.agentTypes.filter(travels).flatMap(({ space, speed: { tree }, speedScale, parameters }) => {
+    const named = [...parameters, ...model.parameters].find(({ name }) => tree.kind === "name" && name === tree.name);
+    const speed = tree.kind === "number" ? tree.value : named?.value;
+    if (!space || !speed || speed < 0) return [];
+    const [x0, y0, x1, y1] = spaceOutline(model, space).bounds;
+    return Math.max(x1 - x0, y1 - y0) / (speed * speedScale);
+  });
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
+function populationOutline(model: CheckedModel, population: Population): PopulationOutline {
+  const { type } = population;
+  const traits: Trait[] = [
+    {
+      name: "state",
+      categories: type.states.map(({ name }) => name),
+      colors: type.states.flatMap(({ name, color }) => (color ? [[name, color] as const] : [])),
+    },
+    ...type.attributes.map(({ name, categories }) => ({
+      name,
+      categories,
+      colors: name === population.colorBy ? [...(population.colors ?? [])] : [],
+    })),
+  ];
+  return {
+    name: population.name,
+    type: type.name,
+    space: type.space && spaceOutline(model, type.space),
+    states: type.states.map(({ name, parent, initial }) => ({ name, parent, initial })),
+    initialState: type.initialState,
+    transitions: type.transitions.map(transitionOutline),
+    traits,
+    colorBy: Math.max(0, mostTellingTrait(model, population, traits)),
+  };
+}
+
+/** The trait that the model names. Else the state, unless there is only one and an attribute would say more. */
+function mostTellingTrait(model: CheckedModel, { colorBy, type }: Population, traits: readonly Trait[]): number {
+  if (colorBy) return traits.findLastIndex(({ name }) => name === colorBy);
+  if (type.states.length > 1 || type.states[0].color || model.populations.length > 1) return 0;
+  const category = traits.findIndex(({ categories }, position) => position > 0 && categories);
+  if (category > 0) return category;
+  return traits.length === 2 && !type.space?.cells?.patches.length ? 1 : 0;
+}
+
+function transitionOutline({ from, to, trigger, guard }: Transition): TransitionOutline {
+  const cause = trigger.kind === "message" ? trigger.name : (trigger.value?.text ?? "");
+  const message = trigger.kind === "message" ? trigger.name : undefined;
+  return { from, to, trigger: trigger.kind, message, detail: guard ? `${cause} [${guard.text}]`.trim() : cause };
+}
+
+function spaceOutline(model: CheckedModel, space: Space): { bounds: Bounds; cell?: number } {
+  if (space.kind === "grid") return { bounds: cellBounds(space.cells, [0, 0]), cell: space.cells.size };
+  if (space.kind === "continuous") return { bounds: space.bounds };
+  const bounds = (model.pathNetwork?.nodes ?? []).reduce<Bounds>(
+    ([x0, y0, x1, y1], { x, y }) => [Math.min(x0, x), Math.min(y0, y), Math.max(x1, x), Math.max(y1, y)],
+    [Infinity, Infinity, -Infinity, -Infinity],
+  );
+  const margin = 0.06 * Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]) || 1;
+  return { bounds: [bounds[0] - margin, bounds[1] - margin, bounds[2] + margin, bounds[3] + margin] };
+}
+
+function cellBounds({ width, height, size }: Cells, [x, y]: readonly number[]): Bounds {
+  return [x, y, x + width * size, y + height * size];
+}
+
+function networksOf({ populations, linkTypes }: CheckedModel): NetworkOutline[] {
+  return [
+    ...populations.flatMap(({ name, network }, position) =>
+      network ? [{ name, from: position, to: position, directed: network.directed }] : [],
+    ),
+    ...linkTypes.map(({ name, from, to, directed }) => ({
+      name,
+      from: populations.indexOf(from),
+      to: populations.indexOf(to),
+      directed,
+    })),
+  ];
+}

@@ -1,0 +1,98 @@
+/** What there is to see of a model, as plain data. JSON models and SDK models have the same outline. */
+import type { Bounds, PathNetwork } from "../model/checked-spaces.ts";
+
+export interface Outline {
+  /** An SDK model reads its parameters only at the start, and numbers its agents across all types, never twice. */
+  readonly kind: "json" | "sdk";
+  readonly title?: string;
+  readonly description?: string;
+  readonly timeUnit: string;
+  readonly timeLimit?: number;
+  /** Whether `stop_when` may end the run long before its limit. */
+  readonly stopsEarly: boolean;
+  /** The length of a tick, in a model that moves by ticks alone. */
+  readonly beat?: number;
+  /** About how long a travelling agent takes to cross its space. */
+  readonly crossingTime?: number;
+  readonly seed: number;
+  readonly traceAgents?: number;
+  readonly parameters: readonly ParameterOutline[];
+  readonly populations: readonly PopulationOutline[];
+  readonly patches: readonly PatchOutline[];
+  readonly networks: readonly NetworkOutline[];
+  readonly pathNetwork?: PathNetwork;
+  readonly flowChart?: FlowChartOutline;
+}
+
+export interface ParameterOutline {
+  readonly address: string;
+  readonly name: string;
+  readonly value: number;
+  readonly min?: number;
+  readonly max?: number;
+  readonly step?: number;
+  readonly description?: string;
+}
+
+export interface PopulationOutline {
+  readonly name: string;
+  readonly type: string;
+  /** `cell` is the side of a grid's cells. */
+  readonly space?: { readonly bounds: Bounds; readonly cell?: number };
+  readonly states: readonly StateOutline[];
+  readonly initialState: number;
+  readonly transitions: readonly TransitionOutline[];
+  /** The state first, and then the attributes. */
+  readonly traits: readonly Trait[];
+  /** The position in `traits` of the one that colours the agents at first. */
+  readonly colorBy: number;
+}
+
+/** Something that each agent has. */
+export interface Trait {
+  readonly name: string;
+  /** Absent for a number. An SDK model's strings are met as it runs: see `Agents.categories`. */
+  readonly categories?: readonly string[];
+  /** Categories and their colours, as the model wrote them. */
+  readonly colors: readonly (readonly [category: string, color: string])[];
+}
+
+export interface StateOutline {
+  readonly name: string;
+  readonly parent?: number;
+  /** Absent for a leaf. */
+  readonly initial?: number;
+}
+
+export interface TransitionOutline {
+  readonly from: number;
+  readonly to?: number;
+  readonly trigger: string;
+  readonly message?: string;
+  /** The trigger's expression or message, and the guard. */
+  readonly detail: string;
+}
+
+export interface PatchOutline {
+  readonly owner: string;
+  readonly name: string;
+  readonly width: number;
+  readonly height: number;
+  readonly bounds: Bounds;
+}
+
+/** Ends are positions in `Outline.populations`. */
+export interface NetworkOutline {
+  readonly name: string;
+  readonly from: number;
+  readonly to: number;
+  readonly directed: boolean;
+}
+
+/** Links and flows refer to blocks and levels by position. A flow with one end crosses the model's boundary. */
+export interface FlowChartOutline {
+  readonly blocks: readonly { readonly name: string; readonly type: string }[];
+  readonly links: readonly { readonly from: number; readonly to: number }[];
+  readonly levels: readonly string[];
+  readonly flows: readonly { readonly name: string; readonly from?: number; readonly to?: number }[];
+}

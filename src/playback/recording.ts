@@ -1,0 +1,63 @@
+/** A run as a list of scenes, small enough to travel inside a report. It plays with no engine and none of the data. */
+import type { Outline } from "./outline.ts";
+import { Sampler } from "./sampler.ts";
+import { type Column, type Crowd, firstDisplay, type Scene, SceneTaker } from "./scene.ts";
+import { type RunChoice, SeekableRun } from "./seekable-run.ts";
+import type { Subject } from "./subject.ts";
+import { tracedCount } from "./timeline.ts";
+
+/** Of each population, unless the model sets `trace_agents`. */
+const AGENTS_RECORDED = 20_000;
+const SCENES = 1000;
+const ROOM_BYTES = 6 * 2 ** 20;
+const BYTES_OF_EMPTY_SCENE = 1024;
+
+/** A column that has not changed since the scene before is the same object. */
+export function recordScenes(subject: Subject, choice: RunChoice): Scene[] {
+  const { outline } = subject;
+  const taker = new SceneTaker(outline);
+  const sampler = new Sampler<{ scene: Scene; bytes: number }>(outline, {
+    points: SCENES,
+    room: ROOM_BYTES,
+    size: ({ bytes }) => bytes,
+    take: (run, previous) => compact(taker.take(run, firstDisplay(outline)), outline, previous?.scene),
+  });
+  const seekable = new SeekableRun(subject, choice, [sampler]);
+  seekable.seek(Infinity);
+  seekable.release();
+  return sampler.samples.map(({ scene }) => scene);
+}
+
+/** Cuts a scene down to its traced agents and narrow columns, and counts the bytes that it adds to `previous`. */
+function compact(scene: Scene, { traceAgents, networks }: Outline, previous?: Scene): { scene: Scene; bytes: number } {
+  /** For each population, the first id that is left out. */
+  const untraced = scene.crowds.map(({ ids }) => traceAgents ?? ids[AGENTS_RECORDED] ?? Infinity);
+  let bytes = BYTES_OF_EMPTY_SCENE;
+  function share<Kind extends Column>(column: Kind, earlier: Kind | null | undefined): Kind {
+    if (earlier?.length === column.length && column.every((value, at) => value === earlier[at])) return earlier;
+    bytes += column.byteLength;
+    return column;
+  }
+  const crowds = scene.crowds.map((crowd, population): Crowd => {
+    const earlier = previous?.crowds[population];
+    const count = tracedCount(crowd.ids, untraced[population]);
+    const narrow = (column: Column) => new Float32Array(column.subarray(0, count));
+    const fewCategories = crowd.categories && crowd.categories.length <= 256;
+    const values = fewCategories ? new Uint8Array(crowd.values.subarray(0, count)) : narrow(crowd.values);
+    return {
+      ...crowd,
+      ids: share(crowd.ids.slice(0, count), earlier?.ids),
+      x: crowd.x && share(narrow(crowd.x), earlier?.x),
+      y: crowd.y && share(narrow(crowd.y), earlier?.y),
+      heading: crowd.heading && share(narrow(crowd.heading), earlier?.heading),
+      values: share(values, earlier?.values),
+    };
+  });
+  const links = scene.links.map((ends, network) => {
+    const { from, to } = networks[network];
+    const between = ends?.filter((_, at) => ends[at & ~1] < untraced[from] && ends[at | 1] < untraced[to]);
+    return between ? share(between, previous?.links[network]) : null;
+  });
+  const heat = scene.heat && { ...scene.heat, shades: share(scene.heat.shades, previous?.heat?.shades) };
+  return { scene: { time: scene.time, crowds, links, heat }, bytes };
+}

@@ -1,0 +1,106 @@
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch, teem } from "../support/command.ts";
+import { serving } from "./browser.ts";
+import { epidemic, grazers, sdkFire } from "./models.ts";
+
+/** Unlike `fetch`, this sends the path and the Host header as they are given. */
+function get(address: string, path: string, host?: string): Promise<{ status?: number; body: string }> {
+  return new Promise((resolve, reject) => {
+    const options = { port: new URL(address).port, host: "127.0.0.1", path, headers: host ? { host } : {} };
+    request(options, async (response) =>
+      resolve({ status: response.statusCode, body: (await response.toArray()).join("") }),
+    )
+      .on("error", reject)
+      .end();
+  });
+}
+
+const json = async (address: string, path: string) => JSON.parse((await get(address, path)).body);
+
+test("the API lists a folder's models and describes those of both kinds", async () => {
+  const folder = scratch({ "flu.json": epidemic, "the herd.json": grazers, "fire.ts": sdkFire, "package.json": {} });
+  const address = await serving(folder, "serve", ".", "--allow-code");
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  expect(await json(address, "/api/v1/models")).toEqual([
+    { name: "fire", file: "fire.ts", kind: "module", description: "Fire runs along a row of trees." },
+    { name: "flu", file: "flu.json", kind: "json", title: "Outbreak" },
+    { name: "the herd", file: "the herd.json", kind: "json" },
+  ]);
+  expect(await json(address, "/api/v1/models/flu/architecture")).toMatchObject({
+    name: "flu",
+    agent_types: [{ name: "Person", schema: { state: "str", age: "float" } }],
+    accumulators: [{ name: "ill" }],
+    grid: null,
+    color_map: { S: "#0000ff", I: "#ff0000" },
+  });
+  expect((await json(address, "/api/v1/models/the%20herd/architecture")).grid).toMatchObject({ width: 12, height: 9 });
+  expect(await json(address, "/api/v1/models/fire/architecture")).toMatchObject({
+    name: "fire",
+    color_map: { TREE: "#0000ff", BURNING: "red" },
+    grid: { width: 10, height: 1 },
+  });
+  expect((await get(address, "/api/v1/models/package/architecture")).status).toBe(404);
+});
+
+test("serve answers only as localhost, gives out nothing from outside its folder, and runs no code unasked", async () => {
+  const secret = { ...epidemic, info: { title: "SECRET" } };
+  const folder = scratch({
+    "outside.json": secret,
+    "outside.csv": "SECRET\n1\n",
+    "models/keys.json": { password: "SECRET" },
+    "models/reader.json": { ...epidemic, tables: [{ name: "t", file: "../outside.csv" }] },
+    "models/program.ts": `import "teem/sdk"; process.getBuiltinModule("fs").writeFileSync("ran", "SECRET"); export default {};`,
+    "models/caller.json": { ...epidemic, agent_types: [{ ...epidemic.agent_types[0], module: "program.ts" }] },
+  });
+  symlinkSync(join(folder, "outside.json"), join(folder, "models/link.json"));
+  const address = await serving(folder, "serve", "models");
+
+  expect((await get(address, "/api/v1/models", "rebound.invalid")).status).toBe(403);
+  expect((await get(address, "/api/v1/models", "localhost.rebound.invalid:80")).status).toBe(403);
+  expect((await get(address, "/api/v1/models", "localhost:9000")).status).toBe(200);
+  for (const name of ["..%2Foutside", "../outside", "link", "keys", "keys.json"]) {
+    expect((await get(address, `/models/${name}/project`)).status, name).toBe(404);
+  }
+  const reader = (await json(address, "/models/reader/project")).project;
+  expect(reader.files).toEqual([expect.objectContaining({ code: "E_FILE" })]);
+  for (const path of ["/", "/models/program", "/models/caller", "/api/v1/models/caller/architecture"]) {
+    const { status, body } = await get(address, path);
+    expect([status, body.includes("SECRET")], path).toEqual([200, false]);
+  }
+  const refused = await get(address, "/api/v1/models/program/architecture");
+  expect([refused.status, JSON.parse(refused.body).problems[0].code]).toEqual([403, "E_CONSENT"]);
+  expect(existsSync(join(folder, "ran"))).toBe(false);
+
+  const busy = await teem(folder, "serve", "models", "--port", new URL(address).port);
+  expect([busy.status, busy.stderr]).toEqual([2, expect.stringContaining("in use")]);
+});
+
+test("view writes its file only with the key, and only over the text that the editor knew", async () => {
+  const folder = scratch({ "model.json": "{}" });
+  const { origin, hash } = new URL(await serving(folder, "view", "model.json"));
+  const put = async (body: object) =>
+    (await fetch(`${origin}/project`, { method: "PUT", body: JSON.stringify(body) })).status;
+  const key = hash.slice(1);
+  expect((await get(origin, "/", "rebound.invalid")).status).toBe(403);
+  expect((await get(origin, "/")).body).not.toContain(key);
+  expect(await put({ text: "[1]", replaces: "{}" })).toBe(403);
+  expect(await put({ key, text: "[2]", replaces: "stale" })).toBe(409);
+  expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("{}");
+  expect(await put({ key, text: "[3]", replaces: "{}" })).toBe(204);
+  expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("[3]");
+});
+
+test("an export refuses a broken model, and another site's index", async () => {
+  const folder = scratch({
+    "good.json": epidemic,
+    "bad.json": { ...epidemic, agent_types: [] },
+    "site/index.html": "mine",
+  });
+  const broken = await teem(folder, "view", "bad.json", "--export", "new");
+  expect([broken.status, existsSync(join(folder, "new"))]).toEqual([2, false]);
+  const occupied = await teem(folder, "view", "good.json", "--export", "site");
+  expect([occupied.status, readFileSync(join(folder, "site/index.html"), "utf8")]).toEqual([2, "mine"]);
+});

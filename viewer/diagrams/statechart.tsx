@@ -1,0 +1,71 @@
+/** A population's states with the agents in each, and its transitions with how often each has fired. */
+import { useMemo } from "preact/hooks";
+import type { Outline, StateOutline, TransitionOutline } from "../../src/playback/outline.ts";
+import { css } from "../common/colors.ts";
+import type { Palette } from "../common/palette.ts";
+import { Diagram, type Graph } from "./diagram.tsx";
+
+interface StatechartProps {
+  outline: Outline;
+  palette: Palette;
+  population: number;
+  stateCounts: readonly number[];
+  firings: readonly number[];
+  /** The state of the selected agent. */
+  active?: string;
+}
+
+export function Statechart({ outline, palette, population, stateCounts, firings, active }: StatechartProps) {
+  const { name, states, transitions, initialState } = outline.populations[population];
+  const { graph, moves, loops } = useMemo(() => {
+    const leafOf = (state: number): number =>
+      states[state].initial === undefined ? state : leafOf(states[state].initial);
+    const isLoop = ({ from, to = from }: TransitionOutline) => leafOf(from) === leafOf(to);
+    const moves = [...transitions.keys()].filter((each) => !isLoop(transitions[each]));
+    const loops = states.map((_, state) =>
+      [...transitions.keys()].filter((each) => isLoop(transitions[each]) && leafOf(transitions[each].from) === state),
+    );
+    const graph: Graph = {
+      boxes: states.map(({ name: title, parent, initial }, state) => ({
+        title,
+        rows: ["", ...loops[state].map((each) => `↻ ${labelOf(transitions[each])}`)],
+        detail: [title, ...loops[state].map((each) => detailOf(transitions[each]))].join("\n"),
+        parent,
+        anchor: initial === undefined ? undefined : leafOf(state),
+        color: initial === undefined ? css(palette.swatch(population, 0, title).color) : undefined,
+        initial: state === leafOf(initialState),
+      })),
+      arrows: moves.map((each) => {
+        const { from, to = from } = transitions[each];
+        return { from, to, label: labelOf(transitions[each]), detail: detailOf(transitions[each]) };
+      }),
+    };
+    return { graph, moves, loops };
+  }, [outline, palette, population]);
+  return (
+    <Diagram
+      title={`Statechart of ${name}`}
+      graph={graph}
+      room={240}
+      active={states.findIndex((state) => state.name === active)}
+      boxFigure={(state, row) => (row === 0 ? countWithin(state, states, stateCounts) : firings[loops[state][row - 1]])}
+      arrowFigure={(arrow) => firings[moves[arrow]]}
+    />
+  );
+}
+
+function labelOf({ trigger, message }: TransitionOutline): string {
+  return message ? `“${message}”` : trigger;
+}
+
+function detailOf({ trigger, detail }: TransitionOutline): string {
+  return `${trigger}: ${detail}`;
+}
+
+function countWithin(state: number, states: readonly StateOutline[], counts: readonly number[]): number {
+  if (states[state].initial === undefined) return counts[state];
+  return states.reduce(
+    (sum, { parent }, child) => sum + (parent === state ? countWithin(child, states, counts) : 0),
+    0,
+  );
+}

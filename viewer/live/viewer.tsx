@@ -1,0 +1,123 @@
+/** The viewer's page: the masthead, the editor, and the run. */
+import { useEffect, useLayoutEffect, useMemo, useReducer, useState } from "preact/hooks";
+import type { ViewerPage } from "../../src/playback/project.ts";
+import type { Problem } from "../../src/problems/problem.ts";
+import { Icon, IconButton, Mark, ThemeButton } from "../common/controls.tsx";
+import { Problems } from "../common/problems.tsx";
+import { useShortcuts } from "../common/shortcuts.ts";
+import { toggleTheme } from "../common/theme.ts";
+import { type Draft, useDraft } from "./draft.ts";
+import { Editor } from "./editor.tsx";
+import { Engine } from "./engine.ts";
+import { Help } from "./help.tsx";
+import { ResultsDialog } from "./results.tsx";
+import { Workbench } from "./workbench.tsx";
+
+const TYPING_PAUSE_MILLISECONDS = 450;
+
+export function Viewer({ page }: { page: ViewerPage }) {
+  const draft = useDraft(page);
+  const { project } = draft;
+  const engine = useMemo(() => new Engine(!matchMedia("(prefers-reduced-motion: reduce)").matches), []);
+  const [, refresh] = useReducer<number, void>((count) => count + 1, 0);
+  const [editing, setEditing] = useState(false);
+  const [dialog, setDialog] = useState<"help" | "results">();
+  const { running, checked } = engine;
+  const errors = checked.problems.filter(({ severity }) => severity === "error");
+  const editable = project.text !== undefined;
+  const title = running?.outline.title ?? project.file;
+
+  useLayoutEffect(() => {
+    engine.onChange = refresh;
+    const timer = setTimeout(() => engine.open(project), draft.edited ? TYPING_PAUSE_MILLISECONDS : 0);
+    return () => clearTimeout(timer);
+  }, [project.text, project.files]);
+  useEffect(() => {
+    document.title = `${title} · Teem`;
+  }, [title]);
+  useEffect(() => {
+    if (!running && errors.length > 0) setEditing(editable);
+  }, [checked]);
+  useShortcuts({ e: () => setEditing(editable && !editing), t: toggleTheme, "?": () => setDialog("help") });
+
+  return (
+    <div class={editing ? "viewer editing" : "viewer"}>
+      <header class="masthead">
+        {page.gallery ? (
+          <a href={page.gallery} title="All models">
+            <Mark />
+          </a>
+        ) : (
+          <Mark />
+        )}
+        <h1>{title}</h1>
+        <p title={running?.outline.description}>{running?.outline.description}</p>
+        {running?.results && (
+          <button type="button" class="primary" onClick={() => setDialog("results")}>
+            Results
+          </button>
+        )}
+        {editable && (
+          <button type="button" aria-pressed={editing} title="Edit the model (E)" onClick={() => setEditing(!editing)}>
+            <Icon name="code" /> Edit
+            {checked.problems.length > 0 && (
+              <span class={errors.length > 0 ? "badge error" : "badge"}>{checked.problems.length}</span>
+            )}
+          </button>
+        )}
+        <ThemeButton />
+        <IconButton icon="help" label="Keys" shortcut="?" onClick={() => setDialog("help")} />
+      </header>
+      <div class="notices" role="alert">
+        {draft.notice && <p class="notice">{draft.notice}</p>}
+        {running && !editing && errors.length > 0 && (
+          <p class="notice">The model has errors, so its last working version is shown.</p>
+        )}
+        {!editing && <Problems problems={errors} />}
+        <Problems problems={running?.frame.failure ?? []} />
+      </div>
+      {editing && <EditorPane draft={draft} engine={engine} />}
+      {running ? (
+        <Workbench key={running.edition} engine={engine} running={running} />
+      ) : (
+        <main class="waiting">{errors.length > 0 ? "The model cannot run yet." : "Starting the model…"}</main>
+      )}
+      {dialog === "help" && <Help onClose={() => setDialog(undefined)} />}
+      {dialog === "results" && running?.results && (
+        <ResultsDialog
+          results={running.results}
+          frame={running.frame}
+          file={project.file}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+    </div>
+  );
+}
+
+function EditorPane({ draft, engine: { checked } }: { draft: Draft; engine: Engine }) {
+  const { canSave } = draft;
+  const [reveal, setReveal] = useState<Problem>();
+  const { file, text = "" } = draft.project;
+  return (
+    <section class="editor" aria-label="Editor">
+      <header class="heading">
+        <b>{file}</b>
+        <span class="muted">{draft.edited && "not saved"}</span>
+        {draft.edited && (
+          <button type="button" class="small" onClick={draft.revert}>
+            Revert
+          </button>
+        )}
+        <button type="button" class="small" disabled={canSave && !draft.edited} title="Ctrl+S" onClick={draft.save}>
+          {canSave ? "Save" : "Download"}
+        </button>
+      </header>
+      {draft.overtaken && (
+        <p class="notice">The file has changed on disk. Revert loads it; Save replaces it with this text.</p>
+      )}
+      <Editor text={text} checked={checked} reveal={reveal} onEdit={draft.edit} onSave={draft.save} />
+      <Problems problems={checked.problems} onChoose={(problem) => setReveal({ ...problem })} />
+    </section>
+  );
+}

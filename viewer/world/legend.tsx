@@ -1,0 +1,95 @@
+/** What the colours mean, with live counts. Where `onDisplay` is given, it also chooses what they show. */
+import type { Outline } from "../../src/playback/outline.ts";
+import { type Display, MOST_LINKS_DRAWN, type Range, type Scene } from "../../src/playback/scene.ts";
+import { css, type Ramp } from "../common/colors.ts";
+import { Choice } from "../common/controls.tsx";
+import { formatNumber } from "../common/format.ts";
+import type { Palette } from "../common/palette.ts";
+
+interface LegendProps {
+  outline: Outline;
+  scene: Scene;
+  palette: Palette;
+  onDisplay?(display: Display): void;
+}
+
+const MOST_CATEGORIES = 24;
+
+export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
+  const display = { traits: scene.crowds.map(({ trait }) => trait), patch: scene.heat?.patch };
+  const undrawn = outline.networks.filter((_, network) => !scene.links[network]).map(({ name }) => name);
+  return (
+    <section class="legend" aria-label="Legend">
+      {outline.populations.map(({ name, traits, states }, population) => {
+        const { trait, categories, categoryCounts, range, count, ids } = scene.crowds[population];
+        const lone = trait === 0 && states.length === 1;
+        const shown = [...(categories ?? []).entries()].filter(
+          ([code]) => trait > 0 || states[code].initial === undefined,
+        );
+        return (
+          <div class="key" key={name}>
+            {!lone && <b>{name}</b>}
+            {shown.slice(0, MOST_CATEGORIES).map(([code, category]) => {
+              const { color, unknown } = palette.swatch(population, trait, category);
+              return (
+                <span class="entry" key={category}>
+                  <i class="swatch" style={{ background: css(color) }} />
+                  {lone ? <b>{name}</b> : category || "(empty)"}
+                  <span class="figure">{formatNumber(categoryCounts[code])}</span>
+                  {unknown !== undefined && <span class="warning">unknown colour {unknown}</span>}
+                </span>
+              );
+            })}
+            {shown.length > MOST_CATEGORIES && <span class="muted">and {shown.length - MOST_CATEGORIES} more</span>}
+            {!categories && <Scale ramp={palette.magnitudes} range={range} />}
+            {onDisplay && traits.length > 1 ? (
+              <Choice
+                label={`Colour ${name} by`}
+                options={traits.map((each) => `by ${each.name}`)}
+                chosen={trait}
+                onChoose={(chosen) => onDisplay({ ...display, traits: display.traits.with(population, chosen) })}
+              />
+            ) : (
+              trait > 0 && <span class="muted">by {traits[trait].name}</span>
+            )}
+            {ids.length < count && (
+              <span class="muted">
+                {formatNumber(ids.length)} of {formatNumber(count)} traced
+              </span>
+            )}
+          </div>
+        );
+      })}
+      {outline.patches.length > 0 && (
+        <div class="key">
+          {onDisplay ? (
+            <Choice
+              label="Patch"
+              options={["no patch", ...outline.patches.map(({ name }) => name)]}
+              chosen={(display.patch ?? -1) + 1}
+              onChoose={(chosen) => onDisplay({ ...display, patch: chosen > 0 ? chosen - 1 : undefined })}
+            />
+          ) : (
+            <b>{outline.patches[display.patch ?? 0].name}</b>
+          )}
+          {scene.heat && <Scale ramp={palette.heat} range={scene.heat.range} />}
+        </div>
+      )}
+      {undrawn.length > 0 && (
+        <div class="key muted">
+          Links of {undrawn.join(", ")} are not drawn: there are over {formatNumber(MOST_LINKS_DRAWN)}.
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Scale({ ramp, range }: { ramp: Ramp; range: Range }) {
+  return (
+    <span class="entry">
+      <span class="muted">{formatNumber(range[0])}</span>
+      <i class="ramp" style={{ background: ramp.gradient }} />
+      <span class="figure">{formatNumber(range[1])}</span>
+    </span>
+  );
+}
