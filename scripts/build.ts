@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { basename, relative } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { makeFoldable } from "./foldable.ts";
+import { licencesOf } from "./licences.ts";
 
 const HOT = /^src\/(engine|sdk)\//;
 const REQUIRE = `import { createRequire as createRequire$ } from "node:module";\nconst require = createRequire$(import.meta.url);\n`;
@@ -36,6 +37,7 @@ async function bundle(outdir: string, entries: Record<string, string>, options: 
   });
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir, { recursive: true });
+  writeFileSync(`${outdir}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)));
   for (const { path, text } of outputFiles) {
     const { inputs } = metafile.outputs[relative(".", path).replaceAll("\\", "/")];
     const code = Object.keys(inputs).some((input) => HOT.test(input)) ? makeFoldable(text) : text;

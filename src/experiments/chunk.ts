@@ -9,7 +9,7 @@ interface Chunk {
   /** For each job: its `run`, its position in `shapes`, and how many values it has. */
   readonly jobs: Float64Array;
   readonly values: Float64Array;
-  readonly extras?: readonly Pick<Outcome, "agents" | "snapshot">[];
+  readonly extras?: readonly Pick<Outcome, "agents" | "snapshot" | "problems">[];
 }
 
 export function packChunk(first: number, outcomes: readonly Outcome[]): Uint8Array<ArrayBuffer> {
@@ -25,8 +25,10 @@ export function packChunk(first: number, outcomes: readonly Outcome[]): Uint8Arr
     values.set(outcome.values, filled);
     filled += outcome.values.length;
   }
-  const hasExtras = outcomes.some(({ agents, snapshot }) => agents || snapshot);
-  const extras = hasExtras ? outcomes.map(({ agents, snapshot }) => ({ agents, snapshot })) : undefined;
+  const hasExtras = outcomes.some(({ agents, snapshot, problems }) => agents || snapshot || problems);
+  const extras = hasExtras
+    ? outcomes.map(({ agents, snapshot, problems }) => ({ agents, snapshot, problems }))
+    : undefined;
   return pack({ first, shapes, jobs, values, extras } satisfies Chunk);
 }
 

@@ -1,5 +1,7 @@
 /** An SDK model class as the subject of a study. Settings are entries of its `config`. */
 import type { Subject } from "../experiments/study.ts";
+import { checkModel } from "../model/check.ts";
+import { TeemError } from "../problems/problem.ts";
 import { refusal } from "../problems/refusal.ts";
 import type { ModuleSource } from "../sdk/backends.ts";
 import type { Locate } from "../sdk/failure.ts";
@@ -11,6 +13,18 @@ interface SdkOptions {
   /** The model's module: as each thread is to evaluate it, and as it was evaluated here. */
   readonly main?: ModuleSource;
   readonly module?: { readonly locate: Locate };
+}
+
+/** `static scenarios` and `static assertions`, which are written as in a JSON model. */
+async function declarations(modelClass: object): Promise<Pick<Subject, "scenarios" | "assertions">> {
+  const document = {
+    scenarios: Reflect.get(modelClass, "scenarios"),
+    assertions: Reflect.get(modelClass, "assertions"),
+  };
+  const { scenarios, assertions, problems } = await checkModel({ document });
+  const errors = problems.filter(({ severity }) => severity === "error");
+  if (errors.length > 0) throw new TeemError("input", errors);
+  return { scenarios, assertions };
 }
 
 export async function sdkSubject(
@@ -34,8 +48,7 @@ export async function sdkSubject(
     replications: 1,
     timeLimit: Number(config.steps ?? modelClass.defaults.steps ?? Infinity),
     parameters: [],
-    scenarios: [],
-    assertions: [],
+    ...(await declarations(modelClass)),
     problems: [],
     locate: (problem) => problem,
     validate: async () => {},

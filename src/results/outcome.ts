@@ -1,6 +1,7 @@
 /** A replication as one flat row of numbers, beside a shape that many replications share. */
 import type { Saved } from "../engine/memory/saved.ts";
 import type { AgentTable, Replication, SeriesLabel, SummaryLayout } from "../engine/replication.ts";
+import type { Problem } from "../problems/problem.ts";
 
 export interface Shape {
   readonly warmup: number;
@@ -19,6 +20,8 @@ export interface Outcome {
   readonly values: Float64Array;
   readonly agents?: readonly AgentTable[];
   readonly snapshot?: Saved;
+  /** Warnings that came up while it ran. */
+  readonly problems?: readonly Problem[];
 }
 
 const alike = (first: object, second: object) => first === second || JSON.stringify(first) === JSON.stringify(second);
@@ -32,7 +35,7 @@ function fits({ summaries, samples, warmup, timeUnit }: Replication, shape: Shap
 
 /** Copies the numbers out of a replication. It takes the `likely` shape if that fits. */
 export function outcomeOf(replication: Replication, likely?: Shape): Outcome {
-  const { summaries, samples, warmup, timeUnit, agents } = replication;
+  const { summaries, samples, warmup, timeUnit, agents, problems } = replication;
   const layouts = summaries.map(({ layout }) => layout);
   const shape =
     likely && fits(replication, likely)
@@ -44,7 +47,7 @@ export function outcomeOf(replication: Replication, likely?: Shape): Outcome {
     values.set(part.values, filled);
     filled += part.values.length;
   }
-  return { run: replication.replication, shape, values, agents };
+  return { run: replication.replication, shape, values, agents, problems };
 }
 
 /** Where the samples begin in an outcome's values. */

@@ -78,5 +78,11 @@ export function kpisOf({ shape, values }: Outcome): Record<string, Estimate> {
 export function resultsOf(replication: Replication, problems: readonly Problem[] = []): Results {
   const outcome = outcomeOf(replication);
   const frames = () => framesOf([outcome]);
-  return publish({ seed: replication.seed, replications: 1, kpis: kpisOf(outcome), frames, problems });
+  return publish({
+    seed: replication.seed,
+    replications: 1,
+    kpis: kpisOf(outcome),
+    frames,
+    problems: [...problems, ...(replication.problems ?? [])],
+  });
 }
