@@ -7,7 +7,7 @@ import { ACCENT, Figure, FrameTable, groupBy, Section } from "./parts.tsx";
 
 const KEYS = [
   { label: "observed", color: "var(--ink)" },
-  { label: "fitted", color: ACCENT },
+  { label: "fitted, with its 95% band", color: ACCENT },
 ];
 
 export function Calibration({

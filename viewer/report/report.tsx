@@ -37,7 +37,7 @@ export function Report({ page }: { page: ReportPage }) {
         <Mark />
         <p>
           {NAMES[kind]} · {formatNumber(replications)} {replications === 1 ? "replication" : "replications"}
-          {kind !== "run" && " of each setting"} · seed {results.seed}
+          {(kind === "scenarios" || kind === "sweep") && " of each setting"} · seed {results.seed}
         </p>
         <ThemeButton />
       </header>

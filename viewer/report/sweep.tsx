@@ -10,7 +10,8 @@ import { ACCENT, Figure, FrameTable, formatCell, groupBy, Section } from "./part
 import { intervals } from "./scenarios.tsx";
 
 const MOST_LINES = 8;
-const MOST_ROWS_LISTED = 200;
+const MOST_ROWS_UNFOLDED = 12;
+const MOST_ROWS_LISTED = 500;
 
 export function Sweep({ results: { design, factors = [], responses = [], frames } }: { results: StudyResults }) {
   const [chosen, choose] = useState(0);
@@ -47,7 +48,12 @@ export function Sweep({ results: { design, factors = [], responses = [], frames 
           ))
         )}
       </div>
-      {listed.length <= MOST_ROWS_LISTED && <FrameTable rows={listed} />}
+      {listed.length <= MOST_ROWS_LISTED && (
+        <details open={listed.length <= MOST_ROWS_UNFOLDED}>
+          <summary>The figures</summary>
+          <FrameTable rows={listed} />
+        </details>
+      )}
     </Section>
   );
 }
