@@ -126,18 +126,14 @@ export class Mail implements Stateful<SavedMail> {
     this.spare = [];
   }
 
-  /** Messages wait in the queue itself only before the first instant. Those are saved first, with a time of -1. */
+  /** Between instants only the delayed messages are left. */
   save(): SavedMail {
     const { keys, items } = this.dates.save();
-    const all = new Sack();
-    const count = this.size + items.length;
-    while (all.payloads.length < count) all.grow();
-    for (let k = 0; k < this.size; k++) all.copy(k, this.waiting, this.head + k);
-    for (let k = 0; k < items.length; k++) all.copy(this.size + k, this.delayed, items[k]);
-    const times = new Float64Array(count).fill(-1);
-    times.set(keys, this.size);
-    const payloads = all.payloads.slice(0, count).map(saveValue);
-    return { messages: this.messages, times, envelopes: all.envelopes.slice(0, count * FIELDS), payloads };
+    const envelopes = new Int32Array(items.length * FIELDS);
+    for (const [k, place] of items.entries())
+      envelopes.set(this.delayed.envelopes.subarray(place * FIELDS, (place + 1) * FIELDS), k * FIELDS);
+    const payloads = Array.from(items, (place) => saveValue(this.delayed.payloads[place]));
+    return { messages: this.messages, times: keys, envelopes, payloads };
   }
 
   restore({ messages, times, envelopes, payloads }: SavedMail): void {
@@ -147,7 +143,7 @@ export class Mail implements Stateful<SavedMail> {
       const name = messages[envelopes[k * FIELDS + ENVELOPE.message]];
       this.waiting.envelopes[place * FIELDS + ENVELOPE.message] = this.messages.indexOf(name);
       this.waiting.payloads[place] = restoreValue(payloads[k]);
-      if (time >= 0) this.postpone(time);
+      this.postpone(time);
     });
   }
 

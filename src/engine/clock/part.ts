@@ -16,6 +16,11 @@ export interface Part {
   nextTime(): number;
   /** Does all that is due now. */
   runDue(): void;
+  /**
+   * Used in place of the two above when the model has nothing else: does what `Driven.runInstants` does, setting
+   * `clock.now` as it goes and `clock.next` at the end.
+   */
+  runAlone?(until: number, before: number, budget: number): number;
   restartStatistics(): void;
   /** Writes one value for each of `series`. */
   sample(values: Float64Array, from: number): void;

@@ -62,6 +62,22 @@ export class Timer implements Stateful<Float64Array> {
     this.touch();
   }
 
+  /**
+   * Changes an agent's own factor of a hazard, keeping what is left of its draw. While that factor is 0 the agent
+   * waits in no calendar, and `weights` holds minus what is left.
+   */
+  reweigh(agent: number, weights: Float64Array, weight: number): void {
+    const before = weights[agent];
+    if (before > 0 ? weight === before : weight === 0) return;
+    if (!(weight >= 0 && weight < Infinity)) badRate(weight);
+    const { values } = this.lane;
+    const exposure = this.exposureNow();
+    const left = before > 0 ? Math.max(0, values[agent] - exposure) * before : -before;
+    weights[agent] = weight > 0 ? weight : -left;
+    values[agent] = weight > 0 ? exposure + left / weight : SPENT;
+    if (weight > 0) this.watch(agent);
+  }
+
   /** When a deadline is reached if the rate stays as it is. */
   timeOf(deadline: number): number {
     return this.rate > 0 ? this.since + (deadline - this.exposure) / this.rate : Infinity;

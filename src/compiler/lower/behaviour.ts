@@ -1,0 +1,64 @@
+/** All that the agents of one population do. */
+import { field, read } from "../tree/build.ts";
+import type { Statement } from "../tree/nodes.ts";
+import type { Behaviour, LoweredTransition, Routine } from "../tree/program.ts";
+import { agentOf } from "../tree/types.ts";
+import type { Column, Population } from "../tree/world.ts";
+import { lowerActions, lowerLets } from "./actions.ts";
+import { asStored } from "./convert.ts";
+import { lowerCondition, lowerExpression, lowerNumber } from "./expression.ts";
+import { withLetter } from "./letters.ts";
+import type { Lowering } from "./lowering.ts";
+import { entryOf, lowerPlacement } from "./placement.ts";
+import { everyone, mean, searchOf } from "./searches.ts";
+import { lowerTrigger } from "./triggers.ts";
+
+/** Lowers the actions now. The rest follows when the result is called, with the number of the first transition. */
+export function lowerBehaviour(lowering: Lowering, population: Population): (firstNumber: number) => Behaviour {
+  const { type, declared, chart } = population;
+  const self = { type: agentOf(population) };
+  const scope = lowering.scopeOf(population, read(self));
+  const routine = (role: Routine["role"], statements: Statement[]) => lowering.routine(role, { statements }, population);
+
+  const lets: Statement[] = [];
+  const tickScope = lowerLets(lets, type.lets, scope, "E_AGENT_TICK");
+  const turn = routine("tick", [...lets, ...lowerActions(type.onTick, { ...tickScope, inTurn: true })]);
+  const states = type.states.map(({ entry, exit }) => ({
+    entry: routine("entry", lowerActions(entry, scope)),
+    exit: routine("other", lowerActions(exit, scope)),
+  }));
+  const unfinished = type.transitions.map((transition, index) => {
+    const { trigger } = transition;
+    const role = trigger.kind === "tick" ? "tick" : "other";
+    const inner = trigger.kind === "tick" ? tickScope : trigger.kind === "message" ? withLetter(scope, trigger.name) : scope;
+    const guard = transition.guard && lowering.routine(role, { value: lowerCondition(transition.guard, inner) }, population);
+    return { index, declared: transition, guard, actions: routine(role, lowerActions(transition.actions, inner)), scope: inner };
+  });
+  lowerNumber(type.speed, scope);
+
+  const inits = type.attributes.map(({ name, init }) => {
+    const column = population.attributes.get(name) as Column;
+    const given = init && lowerExpression(init, scope, (node, place) => asStored(node, column.type, place));
+    const value = given ?? entryOf(declared.columns.get(name) ?? new Float64Array(0), read(self));
+    return { column, value: lowering.routine("init", { value }, population), fromTable: !init };
+  });
+  const placement = lowerPlacement(lowering, population, read(self)).map((value) => lowering.routine("init", { value }, population));
+  const means = [...population.attributes.values()]
+    .filter((column) => column.type.kind === "number")
+    .map((column) => {
+      const search = searchOf(everyone(population));
+      return lowering.routine("report", { value: mean(search, field(column, read(search.item))) });
+    });
+
+  return (firstNumber) => {
+    const depth = ({ declared: { trigger, from } }: (typeof unfinished)[number]) => (trigger.kind === "condition" ? chart.levelOf(from) : 0);
+    const inOrder = unfinished.toSorted((a, b) => depth(b) - depth(a));
+    const numbers = new Map(inOrder.map((transition, position) => [transition, firstNumber + position]));
+    const transitions = unfinished.map((transition): LoweredTransition => {
+      const { scope: inner, ...rest } = transition;
+      const number = numbers.get(transition) as number;
+      return { ...rest, number, trigger: lowerTrigger(rest.declared, number, self, inner, rest.guard?.value) };
+    });
+    return { population, self, placement, inits, states, transitions, turn, means };
+  };
+}

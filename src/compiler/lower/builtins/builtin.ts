@@ -1,0 +1,134 @@
+import type { Syntax, SyntaxOf } from "../../../language/tree.ts";
+import type { Code } from "../../../problems/codes.ts";
+import type { Place } from "../../../problems/problem.ts";
+import { suggest } from "../../../problems/suggest.ts";
+import { js } from "../../emit/code.ts";
+import { and, apply, atMost, equal, field, inState, sharing } from "../../tree/build.ts";
+import type { Node, Source } from "../../tree/nodes.ts";
+import { NUMBER } from "../../tree/types.ts";
+import type { Column, Population } from "../../tree/world.ts";
+import { asChoice, asNumber, mismatch } from "../convert.ts";
+import { lower } from "../expression.ts";
+import { BAD_EXPRESSION, placeOf, refuse, type Scope } from "../scope.ts";
+import { selfOf } from "../searches.ts";
+
+/** A function of the expression language. The manual's reference is made from these. */
+export interface Builtin<Result = Node> {
+  readonly name: string;
+  /** Those that may be left out end in "?", and one that may repeat in "...". */
+  readonly parameters: readonly string[];
+  readonly summary: string;
+  readonly draws?: boolean;
+  /** Its name may also be that of a parameter, variable or let: files from before it existed may use it so. */
+  readonly unreserved?: boolean;
+  lower(call: Call): Result;
+}
+
+export type SourceBuiltin = Builtin<Source>;
+
+/** `signature` is as in "NEAR(population, radius, state?)". */
+export function builtin<Result = Node>(
+  signature: string,
+  summary: string,
+  lower: (call: Call) => Result,
+  more: Pick<Builtin, "draws" | "unreserved"> = {},
+): Builtin<Result> {
+  const [name, list] = signature.split(/[()]/);
+  return { name, parameters: list ? list.split(", ") : [], summary, lower, ...more };
+}
+
+export const signatureOf = ({ name, parameters }: Builtin<unknown>) => `${name}(${parameters.join(", ")})`;
+
+/** One call being lowered. Arguments are counted from 0. */
+export class Call {
+  readonly scope: Scope;
+  readonly syntax: SyntaxOf<"call">;
+  readonly place: Place;
+  readonly count: number;
+
+  constructor(syntax: SyntaxOf<"call">, scope: Scope, builtin: Builtin<unknown>) {
+    this.scope = scope;
+    this.syntax = syntax;
+    this.place = placeOf(scope, syntax);
+    this.count = syntax.arguments.length;
+    const { name, parameters, draws } = builtin;
+    const least = parameters.filter((parameter) => !parameter.endsWith("?")).length;
+    const most = parameters.at(-1)?.endsWith("...") ? Infinity : parameters.length;
+    if (this.count < least || this.count > most) {
+      const given = `${this.count} argument${this.count === 1 ? "" : "s"}`;
+      refuse(BAD_EXPRESSION, this.place, `${name} cannot take ${given}.`, `Write ${signatureOf(builtin)}.`);
+    }
+    if (draws && scope.noDraws) {
+      const hint = scope.noDraws === "A condition" ? 'For a chance in each unit of time, use a "rate".' : "Draw into an attribute first.";
+      refuse(BAD_EXPRESSION, this.place, `${scope.noDraws} may not draw random numbers, as ${name} does.`, hint);
+    }
+  }
+
+  get self(): Node {
+    return selfOf(this.scope, this.place);
+  }
+
+  argument(k: number): Syntax {
+    return this.syntax.arguments[k];
+  }
+
+  placeOf(k: number): Place {
+    return placeOf(this.scope, this.argument(k));
+  }
+
+  value(k: number): Node {
+    return lower(this.argument(k), this.scope);
+  }
+
+  number(k: number, absent?: Node): Node {
+    return k >= this.count && absent ? absent : asNumber(this.value(k), this.placeOf(k));
+  }
+
+  numbers(): Node[] {
+    return this.syntax.arguments.map((_, k) => this.value(k)).map((node, k) => asNumber(node, this.placeOf(k)));
+  }
+
+  /** A name that has to be written out. */
+  name(k: number, code: Code = BAD_EXPRESSION): string {
+    const argument = this.argument(k);
+    const hint = argument.kind === "name" ? `Write '${argument.name}'.` : "";
+    if (argument.kind === "invalid") mismatch(this.value(k), "", this.place);
+    return argument.kind === "string" ? argument.value : refuse(code, this.placeOf(k), "Expected a name in quotes.", hint);
+  }
+
+  population(k: number, code?: Code): Population {
+    return this.scope.lowering.population(this.name(k, code), this.placeOf(k));
+  }
+
+  attribute(k: number, population: Population, code?: Code): Column {
+    const name = this.name(k, code);
+    const { attributes, type } = population;
+    const message = `The type "${type.name}" has no attribute "${name}".`;
+    const builtIn = ["x", "y", "id", "heading"].includes(name);
+    const hint = builtIn ? `Use a query, as MEAN(o.${name} for o in ...).` : suggest(name, attributes.keys());
+    return attributes.get(name) ?? refuse("E_AGENT_ATTRIBUTE", this.placeOf(k), message, hint);
+  }
+
+  numericAttribute(k: number, population: Population, code?: Code): Column {
+    const column = this.attribute(k, population, code);
+    if (column.type.kind === "number") return column;
+    const hint = `Count a category, with COUNT(population, '${column.name}', category).`;
+    return refuse("E_AGENT_ATTRIBUTE", this.placeOf(k), `"${column.name}" is a category, so it cannot be added up.`, hint);
+  }
+
+  /** Tests an agent against a state argument, if that is given. A composite stands for all its leaves. */
+  stateTest(k: number, population: Population): (agent: Node) => Node | undefined {
+    if (k >= this.count) return () => undefined;
+    const { chart, state, type } = population;
+    const given = this.value(k);
+    if (given.type.kind === "choice" && given.type.names === chart.leafNames) return (agent) => equal(field(state, agent), given);
+    const names = type.states.map(({ name }) => name);
+    const named = asChoice(given, { kind: "choice", names, statesOf: population }, this.placeOf(k));
+    if (named.kind === "constant") return (agent) => inState(agent, chart.spans[named.value as number]);
+    const end = (name: "first" | "last", which: Node) => {
+      const ends = chart.spans.map((span) => span[name]);
+      return apply({ name, about: chart, type: NUMBER, emit: ([at], frame) => js`${frame.bind(ends, js`leaves`)}[${at}]` }, [which]);
+    };
+    return (agent) => sharing(named, (which) => and(atMost(end("first", which), field(state, agent)), atMost(field(state, agent), end("last", which))));
+  }
+}

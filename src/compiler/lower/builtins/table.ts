@@ -1,0 +1,42 @@
+import type { SyntaxOf } from "../../../language/tree.ts";
+import { suggest } from "../../../problems/suggest.ts";
+import type { Node } from "../../tree/nodes.ts";
+import { BAD_EXPRESSION, placeOf, refuse, type Scope } from "../scope.ts";
+import { LINKS, NEIGHBOURHOODS, POPULATIONS } from "./agents.ts";
+import { type Builtin, Call } from "./builtin.ts";
+import { MATHEMATICS } from "./mathematics.ts";
+import { REDUCERS, SELECTORS, SOURCES } from "./queries.ts";
+import { SAMPLERS } from "./random.ts";
+import { TIME_AND_DATA } from "./time-and-data.ts";
+
+/** Every function, under the manual's headings. */
+export function builtinGroups(): Readonly<Record<string, readonly Builtin<unknown>[]>> {
+  return {
+    Mathematics: MATHEMATICS,
+    "Random numbers": SAMPLERS,
+    "Time and data": TIME_AND_DATA,
+    Populations: POPULATIONS,
+    Neighbourhoods: NEIGHBOURHOODS,
+    Links: LINKS,
+    Reducers: [...REDUCERS, ...SELECTORS],
+    Sources: SOURCES,
+  };
+}
+
+export function lowerCall(syntax: SyntaxOf<"call">, scope: Scope): Node {
+  const { name } = syntax;
+  const extended = scope.lowering.extensions.flatMap(({ builtins = [] }) => builtins);
+  const plain = [MATHEMATICS, SAMPLERS, TIME_AND_DATA, POPULATIONS, NEIGHBOURHOODS, LINKS, extended];
+  // COUNT, SUM and MEAN have both a plain form and a query form.
+  const groups = syntax.arguments.at(-1)?.kind === "generator" ? [REDUCERS, ...plain] : [...plain, REDUCERS];
+  const known = groups.flat();
+  const found = known.find((each) => each.name === name);
+  if (found) return found.lower(new Call(syntax, scope, found));
+
+  const place = placeOf(scope, syntax);
+  if (SELECTORS.some((each) => each.name === name))
+    refuse(BAD_EXPRESSION, place, `${name} gives several agents, so it can only be a target.`, 'Write it as the "to" of a send, or in a remove or link.');
+  if (SOURCES.some((each) => each.name === name))
+    refuse(BAD_EXPRESSION, place, `${name}(...) is a source of items, and no value.`, `Query it, as in COUNT(o for o in ${name}(...)).`);
+  return refuse(BAD_EXPRESSION, place, `There is no function "${name}".`, suggest(name, known.map((each) => each.name)));
+}

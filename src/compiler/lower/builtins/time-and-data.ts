@@ -1,0 +1,108 @@
+import { Lookup } from "../../../engine/values/tables.ts";
+import { TimeSeries } from "../../../engine/values/time-series.ts";
+import type { Named } from "../../../model/checked.ts";
+import type { Code } from "../../../problems/codes.ts";
+import { Fault } from "../../../problems/fault.ts";
+import type { Place } from "../../../problems/problem.ts";
+import { suggest } from "../../../problems/suggest.ts";
+import { js } from "../../emit/code.ts";
+import { add, and, apply, conditional, multiply, NOW, not, number, sharingAll, subtract } from "../../tree/build.ts";
+import type { Node, Operator } from "../../tree/nodes.ts";
+import { calling, GREATER, LESSER } from "../../tree/operators.ts";
+import { BOOLEAN, NUMBER } from "../../tree/types.ts";
+import { asText, asValue } from "../convert.ts";
+import type { Lowering } from "../lowering.ts";
+import { refuse } from "../scope.ts";
+import { builtin, type Call } from "./builtin.ts";
+
+/** So that a time that is a sum of steps does not miss its moment by a rounding. */
+const TOLERANCE = 1e-9;
+
+const REACHED: Operator = {
+  name: "reached",
+  type: BOOLEAN,
+  emit: ([time, moment]) => js`${time} >= ${moment} - ${TOLERANCE}`,
+  nextChange: { name: "until", type: NUMBER, repeats: true, emit: ([time, moment]) => js`${time} < ${moment} ? ${moment} : Infinity` },
+};
+
+const reached = (moment: Node) => apply(REACHED, [NOW, moment]);
+
+function named<Thing extends Named>(call: Call, things: readonly Thing[], code: Code, noun: string): Thing {
+  const name = call.name(0);
+  const hint = suggest(name, things.map((thing) => thing.name));
+  return things.find((thing) => thing.name === name) ?? refuse(code, call.placeOf(0), `There is no ${noun} "${name}".`, hint);
+}
+
+function lowerTable(call: Call, extrapolate: boolean): Node {
+  const { lowering } = call.scope;
+  const table = named(call, lowering.model.tables, "E_TABLE_UNKNOWN", "table");
+  if (call.count !== (table.columns ? 3 : 2)) {
+    const keys = table.columns ? "a row's key and a column's" : "one key";
+    refuse("E_TABLE_KEYS", call.place, `The table "${table.name}" takes ${keys}.`);
+  }
+  const lookup = lowering.once(table, () => new Lookup(table));
+  const operator: Operator = {
+    name: `table ${extrapolate}`,
+    about: table,
+    type: NUMBER,
+    faults: true,
+    evaluate: (row, column) => lookup.read(extrapolate, row, column),
+    emit: ([row, column], frame) => js`${frame.bind(lookup, js`table`)}.read(${extrapolate ? js`true` : js`false`}, ${row}, ${column})`,
+  };
+  return apply(operator, [asValue(call.value(1)), table.columns ? asValue(call.value(2)) : number(0)], call.place);
+}
+
+function lowerSeries(call: Call): Node {
+  const { lowering } = call.scope;
+  const input = named(call, lowering.model.timeSeriesInputs, "E_TIMESERIES_UNKNOWN", "time-series input");
+  const series = lowering.once(input, () => new TimeSeries(input));
+  const nextChange = calling(js`nextPoint`, series.nextPoint.bind(series));
+  const more = { about: input, faults: true, ...(input.interpolation === "step" && { nextChange }) };
+  return apply(calling(js`series`, series.at.bind(series), NUMBER, more), [call.number(1, NOW)], call.place);
+}
+
+/** A node of the path network, by name. */
+export function nodeNamed(lowering: Lowering, name: Node, place: Place): Node {
+  const { names } = lowering.paths;
+  const message = (text: string) => `The path network has no node "${text}"`;
+  const text = asText(name, place);
+  if (text.kind === "constant" && !names.includes(String(text.value)))
+    refuse("E_AGENT_SPACE", place, `${message(String(text.value))}.`, suggest(String(text.value), names));
+  const positions = lowering.once(names, () => new Map(names.map((each, position) => [each, position])));
+  const find = (each: string) => {
+    if (!positions.has(each)) throw new Fault(message(each), suggest(each, names));
+    return positions.get(each);
+  };
+  return apply(calling(js`findNode`, find, NUMBER, { about: positions, faults: true }), [text], place);
+}
+
+function lowerDistance(call: Call): Node {
+  const { lowering } = call.scope;
+  const { paths } = lowering;
+  const ends = [0, 1].map((k) => nodeNamed(lowering, call.value(k), call.placeOf(k)));
+  return apply(calling(js`distance`, paths.distance.bind(paths), NUMBER, { about: paths }), ends);
+}
+
+export const TIME_AND_DATA = [
+  builtin("STEP(height, start)", "0 before `start`, and `height` from then on.", (call) =>
+    sharingAll(call.numbers(), ([height, start]) => conditional(reached(start), height, number(0))),
+  ),
+  builtin("PULSE(height, start, width)", "`height` from `start` until `start + width`, else 0.", (call) => {
+    const [height, start, width] = call.numbers();
+    return conditional(and(reached(start), not(reached(add(start, width)))), height, number(0));
+  }),
+  builtin("RAMP(slope, start, end?)", "0 before `start`, then rising; level after `end`.", (call) =>
+    sharingAll(call.numbers(), ([slope, start, end]) =>
+      multiply(slope, apply(GREATER, [number(0), subtract(end ? apply(LESSER, [NOW, end]) : NOW, start)])),
+    ),
+  ),
+  builtin("TABLE(table, key, column?)", "A table's value, by key.", (call) => lowerTable(call, false)),
+  builtin("TABLE_EXTRAPOLATE(table, key, column?)", "As `TABLE`, but a linear axis goes on beyond its ends.", (call) => lowerTable(call, true)),
+  builtin("TS(series, time?)", "A time-series input, now or at the time given.", lowerSeries),
+  builtin("VAR(variable)", "A variable, by name; for one whose name is no identifier.", (call): Node => {
+    const { model, variables } = call.scope.lowering;
+    const scalar = variables.get(named(call, model.variables, "E_VARIABLE_UNKNOWN", "variable").name);
+    return scalar ? { kind: "scalar", type: scalar.type, scalar } : number(0);
+  }),
+  builtin("DISTANCE(node, node)", "The length of the route on the path network; infinite if there is none.", lowerDistance),
+];

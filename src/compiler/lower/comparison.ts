@@ -1,0 +1,73 @@
+import * as dynamic from "../../engine/values/dynamic.ts";
+import type { ComparisonOperator } from "../../language/tree.ts";
+import { type Place, problem } from "../../problems/problem.ts";
+import { js } from "../emit/code.ts";
+import { apply, atMost, equal, FALSE, inState, less, not, number, numberIn, or, sharing } from "../tree/build.ts";
+import type { Node } from "../tree/nodes.ts";
+import { calling } from "../tree/operators.ts";
+import { traitsOf } from "../tree/traits.ts";
+import { BOOLEAN, NUMBER } from "../tree/types.ts";
+import { asChoice, asNumber, asValue, isName, isNumeric, itemsOf, mismatch, unified } from "./convert.ts";
+import type { Scope } from "./scope.ts";
+
+/** A category or state against a name that is written out. */
+function equalsName(choice: Node, name: Node, scope: Scope, place: Place): Node | undefined {
+  const { type } = choice;
+  if (type.kind !== "choice" || name.kind !== "constant" || typeof name.value !== "string") return undefined;
+  if (type.statesOf?.type.states.some((state) => state.name === name.value) && !type.names.includes(name.value)) {
+    const message = `"${name.value}" is a composite state, and an agent's state is always a leaf, so they are never equal.`;
+    scope.lowering.report(problem("W_AGENT_STATE_COMPOSITE", place, message, "Compare with its leaves, using in (...)."));
+    return FALSE;
+  }
+  const code = asChoice(name, type, place);
+  const leaf = numberIn(code) ?? 0;
+  const isState = choice.kind === "field" && choice.column.kind === "state";
+  return isState ? inState(choice.subject, { first: leaf, last: leaf }) : equal(choice, code);
+}
+
+export function equals(a: Node, b: Node, scope: Scope, place: Place): Node {
+  const named = equalsName(a, b, scope, place) ?? equalsName(b, a, scope, place);
+  if (named) return named;
+  // Never equal in Python, but surely not what was meant.
+  if (a.type.kind === "choice" && isNumeric(b)) asNumber(a, place);
+  if (b.type.kind === "choice" && isNumeric(a)) asNumber(b, place);
+  const [left, right, type] = unified(a, b, place);
+  return type.kind === "any" ? apply(calling(js`areEqual`, dynamic.areEqual, BOOLEAN), [left, right]) : equal(left, right);
+}
+
+function ordered(a: Node, b: Node, strict: boolean, place: Place): Node {
+  const test = strict ? less : atMost;
+  const loose = (node: Node) => node.type.kind === "any" || node.type.kind === "tuple";
+  if (!(loose(a) && loose(b)) && !((isName(a) || loose(a)) && (isName(b) || loose(b))))
+    return test(asNumber(a, place), asNumber(b, place));
+  return test(apply(calling(js`order`, dynamic.order, NUMBER, { faults: true }), [asValue(a), asValue(b)], place), number(0));
+}
+
+export function compare(operator: ComparisonOperator, a: Node, b: Node, scope: Scope, place: Place): Node {
+  switch (operator) {
+    case "==":
+      return equals(a, b, scope, place);
+    case "!=":
+      return not(equals(a, b, scope, place));
+    case "<":
+    case "<=":
+      return ordered(a, b, operator === "<", place);
+    case ">":
+    case ">=": {
+      const reversed = (left: Node) => ordered(b, left, operator === ">", place);
+      // The left side draws first.
+      return traitsOf(a).draws && traitsOf(b).draws ? once(a, reversed) : reversed(a);
+    }
+    case "in": {
+      const items = itemsOf(b) ?? mismatch(b, "a list in brackets after in", place, "As in x in (1, 2).");
+      return once(a, (left) => items.map((item) => equals(left, item, scope, place)).reduce(or, FALSE));
+    }
+    case "not in":
+      return not(compare("in", a, b, scope, place));
+  }
+}
+
+/** As `sharing`, for a node that may be a tuple. */
+export function once(node: Node, use: (node: Node) => Node): Node {
+  return sharing(node.type.kind === "tuple" ? asValue(node) : node, use);
+}

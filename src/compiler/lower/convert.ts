@@ -1,0 +1,149 @@
+/** Turning a node of one type into another, or refusing to. */
+import * as dynamic from "../../engine/values/dynamic.ts";
+import type { Place } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { join, js } from "../emit/code.ts";
+import * as build from "../tree/build.ts";
+import { apply, conditional, constant, equal, not, number, operandsOf, retype } from "../tree/build.ts";
+import type { Node, Operator } from "../tree/nodes.ts";
+import { AS_NUMBER, calling } from "../tree/operators.ts";
+import { ANY, BOOLEAN, isOptional, NONE, NUMBER, sameNames, TEXT, type Type, withOptional } from "../tree/types.ts";
+import { isPresent, nothing, present, toReference } from "./agents.ts";
+import { columnOf, rowOf } from "./geometry.ts";
+import { BAD_EXPRESSION, Refusal, refuse } from "./scope.ts";
+
+export const INVALID = constant(0, { kind: "invalid" });
+export const NONE_VALUE = constant(null, NONE);
+
+const LIST: Operator = { name: "list", type: ANY, emit: (items) => js`[${join(items)}]` };
+/** A tuple whose items still have their own types. Whatever uses it takes it apart, or makes it a `LIST`. */
+const TUPLE: Operator = { ...LIST, name: "tuple", type: { kind: "tuple" } };
+
+export const tuple = (items: readonly Node[]) => apply(TUPLE, items);
+export const itemsOf = (node: Node) => operandsOf(node, TUPLE);
+
+const NOUNS: Readonly<Record<Type["kind"], string>> = {
+  number: "a number",
+  boolean: "a truth value",
+  text: "text",
+  choice: "a name",
+  none: "None",
+  any: "a value",
+  tuple: "a list",
+  agent: "an agent",
+  cell: "a cell",
+  invalid: "",
+};
+
+export function mismatch(node: Node, wanted: string, place: Place, hint = ""): never {
+  if (node.type.kind === "invalid") throw new Refusal();
+  return refuse(BAD_EXPRESSION, place, `Expected ${wanted}, but this is ${NOUNS[node.type.kind]}.`, hint);
+}
+
+export const isNumeric = ({ type }: Node) => type.kind === "number" || type.kind === "boolean";
+export const isName = ({ type }: Node) => type.kind === "text" || type.kind === "choice";
+
+export function asNumber(node: Node, place: Place): Node {
+  const { type } = node;
+  if (type.kind === "number") return node;
+  if (type.kind === "boolean") return build.asZeroOrOne(node);
+  if (type.kind === "any") return apply(calling(js`toNumber`, dynamic.toNumber, NUMBER, { faults: true }), [node], place);
+  if (type.kind === "choice" && !type.statesOf)
+    refuse("E_AGENT_ATTRIBUTE", place, "A category is a name, not a number.", `Compare it, as in == "${type.names[0]}".`);
+  return mismatch(node, "a number", place, type.kind === "agent" ? "Read one of its attributes, with a dot." : "");
+}
+
+/** Python's truth. */
+export function asTest(node: Node): Node {
+  switch (node.type.kind) {
+    case "boolean":
+      return node;
+    case "number":
+      return operandsOf(node, AS_NUMBER)?.[0] ?? not(equal(node, number(0)));
+    case "agent":
+    case "cell":
+      return not(equal(node, nothing(node.type)));
+    default:
+      return apply(calling(js`isTrue`, dynamic.isTrue, BOOLEAN), [asValue(node)]);
+  }
+}
+
+function nameOf(names: readonly string[]): Operator {
+  return {
+    name: "name of",
+    about: names,
+    type: TEXT,
+    evaluate: (code: number) => names[code],
+    emit: ([code], frame) => js`${frame.bind(names, js`names`)}[${code}]`,
+  };
+}
+
+export function asText(node: Node, place: Place): Node {
+  const { type } = node;
+  if (type.kind === "text") return node;
+  if (type.kind === "choice") return apply(nameOf(type.names), [node]);
+  if (type.kind !== "any") mismatch(node, "a name in quotes", place);
+  return apply(calling(js`toText`, dynamic.toText, TEXT, { faults: true }), [node], place);
+}
+
+/** As a `Value`. A cell becomes [cx, cy]. */
+export function asValue(node: Node): Node {
+  const { type } = node;
+  if (type.kind === "invalid") throw new Refusal();
+  if (type.kind === "any") return node;
+  if (type.kind === "agent") return toReference(node);
+  if (type.kind === "tuple") return apply(LIST, itemsOf(node)?.map(asValue) ?? []);
+  if (type.kind !== "cell") return retype(type.kind === "choice" ? apply(nameOf(type.names), [node]) : node, ANY);
+  return build.sharing(node, (cell) =>
+    conditional(isPresent(cell), apply(LIST, [columnOf(present(cell)), rowOf(present(cell))]), constant(null, ANY)),
+  );
+}
+
+/** As one of the names of a choice type. A name that is written out is checked now, wherever it stands among branches. */
+export function asChoice(node: Node, type: Type & { kind: "choice" }, place: Place): Node {
+  const given = node.type;
+  if (given.kind === "choice" && sameNames(given.names, type.names)) return node;
+  if (node.kind === "operation" && node.operator.name === "name of" && sameNames(node.operator.about as string[], type.names))
+    return node.operands[0];
+  if (node.kind === "bind") return { ...node, type, body: asChoice(node.body, type, place) };
+  if (node.kind === "conditional")
+    return conditional(node.test, asChoice(node.whenTrue, type, place), asChoice(node.whenFalse, type, place), type);
+  const code = type.statesOf ? "E_AGENT_STATE" : "E_AGENT_ATTRIBUTE";
+  const noun = type.statesOf ? "states" : "categories";
+  if (node.kind === "constant" && typeof node.value === "string") {
+    if (type.names.includes(node.value)) return constant(type.names.indexOf(node.value), type);
+    refuse(code, place, `"${node.value}" is not one of the ${noun}.`, suggest(node.value, type.names));
+  }
+  if (given.kind !== "invalid" && given.kind !== "any" && !isName(node))
+    refuse(code, place, `Expected one of the ${noun}, but this is ${NOUNS[given.kind]}.`, `Write a name in quotes, as '${type.names[0]}'.`);
+  const toCategory = calling(js`toCategory`, dynamic.toCategory, type, { faults: true });
+  return apply(toCategory, [asValue(node), constant(type.names, ANY)], place);
+}
+
+/** As what a column of this type holds. */
+export function asStored(node: Node, type: Type, place: Place): Node {
+  if (type.kind === "choice") return asChoice(node, type, place);
+  if (isName(node)) refuse("E_AGENT_ATTRIBUTE", place, "This is a name, but a number is to be stored.", 'Give the attribute "kind": "category".');
+  return asNumber(node, place);
+}
+
+/** Two nodes in one type, which is as particular as both allow. */
+export function unified(a: Node, b: Node, place: Place): [Node, Node, Type] {
+  const [first, second] = [a.type, b.type];
+  const both = (convert: (node: Node, place: Place) => Node, type: Type): [Node, Node, Type] => [convert(a, place), convert(b, place), type];
+  if (first.kind === "boolean" && second.kind === "boolean") return [a, b, BOOLEAN];
+  if (isNumeric(a) && isNumeric(b)) return both(asNumber, NUMBER);
+  if (first.kind === "choice" && second.kind === "choice" && sameNames(first.names, second.names)) return [a, b, first];
+  if (isName(a) && isName(b)) return both(asText, TEXT);
+  const item = [first, second].find(({ kind }) => kind === "agent" || kind === "cell");
+  if (item && (first.kind === "none" || second.kind === "none"))
+    return both((node) => (node.type.kind === "none" ? nothing(item) : node), withOptional(item, true));
+  const alike =
+    (first.kind === "agent" && second.kind === "agent" && first.population === second.population) ||
+    (first.kind === "cell" && second.kind === "cell" && first.ground === second.ground);
+  return alike ? [a, b, withOptional(first, isOptional(first) || isOptional(second))] : both(asValue, ANY);
+}
+
+export function choose(test: Node, whenTrue: Node, whenFalse: Node, place: Place): Node {
+  return conditional(test, ...unified(whenTrue, whenFalse, place));
+}

@@ -1,0 +1,126 @@
+/** Writes, messages, births and links, from nodes that are already lowered. JSON actions and users' code share these. */
+import { Fault } from "../../problems/fault.ts";
+import type { Place } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { js } from "../emit/code.ts";
+import { add, apply, equal, field, keep, not, number, numberIn, when } from "../tree/build.ts";
+import type { Node, Statement, Write } from "../tree/nodes.ts";
+import { calling } from "../tree/operators.ts";
+import { populationOf } from "../tree/traits.ts";
+import { NUMBER } from "../tree/types.ts";
+import type { Column, Network, Population, Scalar } from "../tree/world.ts";
+import { isPresent, keepAgent, present } from "./agents.ts";
+import { patchNamed } from "./builtins/agents.ts";
+import { asNumber, asStored, asValue, isNumeric, itemsOf, tuple } from "./convert.ts";
+import { cellOfAgent } from "./geometry.ts";
+import { asHeading } from "./movement.ts";
+import { refuse, type Scope } from "./scope.ts";
+import { directionFor, searchOf } from "./searches.ts";
+
+/** Keeps a value for later statements, as a let does. */
+export function keepValue(statements: Statement[], node: Node): Node {
+  const items = itemsOf(node);
+  if (items) return tuple(items.map((item) => keepValue(statements, item)));
+  return node.type.kind === "agent" ? keepAgent(statements, node) : keep(statements, node);
+}
+
+/** An attribute, or the heading. */
+export function writableColumn(population: Population, name: string, place: Place): Column {
+  const { attributes, heading, type } = population;
+  const column = attributes.get(name) ?? (name === "heading" ? heading : undefined);
+  if (column) return column;
+  if (["state", "id", "x", "y", "cx", "cy"].includes(name))
+    refuse("E_AGENT_ACTION", place, `self.${name} cannot be set.`, "A state changes by a transition, and a position by a move.");
+  return refuse("E_AGENT_ACTION", place, `The type "${type.name}" has no attribute "${name}".`, suggest(name, attributes.keys()));
+}
+
+export function written(column: Column, value: Node, place: Place): Write {
+  const stored = asStored(value, column.type, place);
+  return { column, value: column.kind === "heading" ? asHeading(stored, place) : stored };
+}
+
+export function writeAttribute(agent: Node, column: Column, value: Node, adds: boolean, place: Place): Statement[] {
+  if (adds && column.type.kind === "choice") asNumber(field(column, agent), place);
+  // An agent's own heading is always live, so adding to it is reading and setting it.
+  const turning = adds && column.kind === "heading";
+  const write = written(column, turning ? add(field(column, agent), asNumber(value, place)) : value, place);
+  return [{ kind: "write", subject: agent, writes: [write], adds: adds && !turning, place }];
+}
+
+/** Off the space, nothing is written. */
+export function writePatch(self: Node, name: string, value: Node, adds: boolean, place: Place): Statement[] {
+  const column = patchNamed(populationOf(self), name, place);
+  const statements: Statement[] = [];
+  const amount = keep(statements, asNumber(value, place));
+  const cell = keep(statements, cellOfAgent(self, place));
+  const write: Statement = { kind: "write", subject: present(cell), writes: [{ column, value: amount }], adds, place };
+  return [...statements, when(isPresent(cell), [write])];
+}
+
+export function writeVariable(scope: Scope, scalar: Scalar, value: Node, adds: boolean, place: Place): Statement[] {
+  const current: Node = { kind: "scalar", type: scalar.type, scalar };
+  const result = adds ? add(asNumber(current, place), asNumber(value, place)) : value;
+  if (!isNumeric(result) && result.type.kind !== "invalid") scope.lowering.assumptions.learn("dynamic variable", scalar.name);
+  return [{ kind: "assign", scalar, value: isNumeric(result) ? asNumber(result, place) : asValue(result) }];
+}
+
+function checkedDelay(delay: number): number {
+  if (Number.isNaN(delay)) throw new Fault("A duration came to NaN", "Look for 0 / 0, or the MIN or MAX of nobody.");
+  return delay > 0 ? delay : 0;
+}
+
+/** A duration that is negative is 0. */
+export const asDuration = (node: Node, place: Place) => apply(calling(js`duration`, checkedDelay, NUMBER, { faults: true }), [node], place);
+
+/** Evaluates the payload and delay once, and gives what sends to each recipient. */
+export function sending(
+  statements: Statement[],
+  scope: Scope,
+  letter: { readonly message: string; readonly payload?: Node; readonly delay?: Node },
+  place: Place,
+): (recipient: Node) => Statement[] {
+  const { lowering, self } = scope;
+  const given = letter.payload ?? number(0);
+  lowering.assumptions.learn("sends", self ? populationOf(self).name : "", letter.message);
+  if (!isNumeric(given)) lowering.assumptions.learn("dynamic payload");
+  const payload = keep(statements, isNumeric(given) ? asNumber(given, place) : asValue(given));
+  const delay = letter.delay && keep(statements, asDuration(letter.delay, place));
+  const message = lowering.message(letter.message);
+  return (recipient) => [{ kind: "send", message, recipient, payload, delay, sender: self }];
+}
+
+export function remove(agent: Node): Statement[] {
+  populationOf(agent).isRemoved = true;
+  return [{ kind: "remove", agent }];
+}
+
+function birthCount(count: number): number {
+  if (count >= 0 && Number.isInteger(count)) return count;
+  throw new Fault(`Cannot spawn ${count} agents`, "A count is a whole number, 0 or more.");
+}
+
+export function repeated(count: Node, body: Statement[], place: Place): Statement[] {
+  if (numberIn(count) === 1) return body;
+  const to = apply(calling(js`birthCount`, birthCount, NUMBER, { faults: true }), [count], place);
+  return [{ kind: "each", search: searchOf({ kind: "range", from: number(0), to, step: number(1) }, undefined, place), body }];
+}
+
+export function stateNamed({ type }: Population, name: string | undefined, place: Place): number {
+  const names = type.states.map((state) => state.name);
+  if (name === undefined) return type.initialState;
+  if (names.includes(name)) return names.indexOf(name);
+  return refuse("E_AGENT_STATE", place, `The type "${type.name}" has no state "${name}".`, suggest(name, names));
+}
+
+/** Without a weight, unlinks. Self is skipped. */
+export function link(network: Network, self: Node, other: Node, weight: Node | undefined, place: Place): Statement[] {
+  const forward = directionFor(network, populationOf(self), false, place) === "forward";
+  const wanted = forward ? network.to : network.from;
+  if (populationOf(other) !== wanted) {
+    const message = `These links reach the agents of "${wanted.name}", not those of "${populationOf(other).name}".`;
+    refuse("E_AGENT_NETWORK", place, message, 'To link two populations, declare one of "link_types" and name it as "type".');
+  }
+  if (weight && numberIn(weight) !== 1) network.weighted = true;
+  const change: Statement = { kind: "link", network, from: forward ? self : other, to: forward ? other : self, weight };
+  return network.from === network.to ? [when(not(equal(self, other)), [change])] : [change];
+}

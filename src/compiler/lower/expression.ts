@@ -1,0 +1,168 @@
+/** Syntax to typed tree. */
+import * as dynamic from "../../engine/values/dynamic.ts";
+import type { ArithmeticOperator, Syntax, SyntaxOf } from "../../language/tree.ts";
+import type { Expression } from "../../model/checked.ts";
+import type { Place } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { js } from "../emit/code.ts";
+import * as build from "../tree/build.ts";
+import { apply, constant, number, numberIn } from "../tree/build.ts";
+import type { Node } from "../tree/nodes.ts";
+import { calling, FLOOR_DIVIDE, MODULO, POWER } from "../tree/operators.ts";
+import { ANY, TEXT } from "../tree/types.ts";
+import { lowerCall } from "./builtins/table.ts";
+import { compare, once } from "./comparison.ts";
+import { asNumber, asTest, asValue, choose, INVALID, isName, NONE_VALUE, tuple } from "./convert.ts";
+import { member } from "./members.ts";
+import { attempt, BAD_EXPRESSION, placeOf, refuse, type Scope } from "./scope.ts";
+import { selfOf } from "./searches.ts";
+
+/** Lowers an expression and converts its value. What cannot be lowered is reported, and gives `INVALID`. */
+export function lowerExpression(
+  { path, tree }: Expression,
+  outer: Scope,
+  convert: (node: Node, place: Place) => Node = (node) => node,
+): Node {
+  const scope = { ...outer, path };
+  return attempt(scope, INVALID, () => convert(lower(tree, scope), placeOf(scope, tree)));
+}
+
+export const lowerNumber = (expression: Expression, scope: Scope) => lowerExpression(expression, scope, asNumber);
+
+export function lowerCondition({ path, tree }: Expression, outer: Scope): Node {
+  const scope = { ...outer, path };
+  return attempt(scope, INVALID, () => lowerTest(tree, scope));
+}
+
+/** For its truth alone, so `and` and `or` need not keep their operands. */
+export function lowerTest(syntax: Syntax, scope: Scope): Node {
+  if (syntax.kind !== "logical") return asTest(lower(syntax, scope));
+  const [left, right] = [syntax.left, syntax.right].map((side) => attempt(scope, build.FALSE, () => lowerTest(side, scope)));
+  return syntax.operator === "and" ? build.and(left, right) : build.or(left, right);
+}
+
+/** Where an agent is expected, a bare `self` is one. */
+export function lowerItem(syntax: Syntax, scope: Scope): Node {
+  const isSelf = syntax.kind === "name" && syntax.name === "self" && !scope.names.has("self");
+  return isSelf ? selfOf(scope, placeOf(scope, syntax)) : lower(syntax, scope);
+}
+
+export function lower(syntax: Syntax, scope: Scope): Node {
+  return attempt(scope, INVALID, () => scope.resolve?.(syntax, scope) ?? lowerNode(syntax, scope));
+}
+
+function lowerNode(syntax: Syntax, scope: Scope): Node {
+  const place = placeOf(scope, syntax);
+  switch (syntax.kind) {
+    case "invalid":
+      return INVALID;
+    case "number":
+      return number(syntax.value);
+    case "string":
+      return constant(syntax.value, TEXT);
+    case "boolean":
+      return syntax.value ? build.TRUE : build.FALSE;
+    case "none":
+      return NONE_VALUE;
+    case "name":
+      return lowerName(syntax.name, scope, place);
+    case "member":
+      return member(lowerItem(syntax.object, scope), syntax.name, scope, place);
+    case "call":
+      return lowerCall(syntax, scope);
+    case "sequence":
+      return tuple(syntax.items.map((item) => lower(item, scope)));
+    case "unary": {
+      if (syntax.operator === "not") return build.not(lowerTest(syntax.operand, scope));
+      const operand = asNumber(lower(syntax.operand, scope), placeOf(scope, syntax.operand));
+      return syntax.operator === "-" ? build.negate(operand) : operand;
+    }
+    case "arithmetic":
+      return lowerArithmetic(syntax, scope);
+    case "logical": {
+      const [left, right] = [lower(syntax.left, scope), lower(syntax.right, scope)];
+      const isAnd = syntax.operator === "and";
+      if (left.type.kind === "boolean" && right.type.kind === "boolean") return (isAnd ? build.and : build.or)(left, right);
+      return once(left, (first) => choose(asTest(first), isAnd ? right : first, isAnd ? first : right, place));
+    }
+    case "comparison":
+      return lowerChain(syntax, scope);
+    case "conditional": {
+      const [whenTrue, whenFalse] = [lower(syntax.whenTrue, scope), lower(syntax.whenFalse, scope)];
+      return choose(lowerTest(syntax.test, scope), whenTrue, whenFalse, place);
+    }
+    case "generator":
+      return refuse(BAD_EXPRESSION, place, "A query is no value by itself.", "Put it in a reducer, such as COUNT(...) or PICK(...).");
+  }
+}
+
+/** Each operand in the middle is evaluated once, and none after the first comparison that fails. */
+function lowerChain({ operands, operators }: SyntaxOf<"comparison">, scope: Scope): Node {
+  const nodes = operands.map((operand) => lowerItem(operand, scope));
+  const from = (k: number, left: Node): Node => {
+    const test = (right: Node) => compare(operators[k], left, right, scope, placeOf(scope, operands[k]));
+    if (k === operators.length - 1) return test(nodes[k + 1]);
+    return once(nodes[k + 1], (middle) => build.and(test(middle), from(k + 1, middle)));
+  };
+  return operators.length === 1 ? from(0, nodes[0]) : once(nodes[0], (first) => from(0, first));
+}
+
+function lowerArithmetic(syntax: SyntaxOf<"arithmetic">, scope: Scope): Node {
+  const [left, right] = [lower(syntax.left, scope), lower(syntax.right, scope)];
+  const place = placeOf(scope, syntax);
+  const mayBeText = (node: Node) => isName(node) || node.type.kind === "any";
+  if (syntax.operator === "+" && mayBeText(left) && mayBeText(right)) {
+    const plus = calling(js`plus`, dynamic.plus, isName(left) || isName(right) ? TEXT : ANY, { faults: true });
+    return apply(plus, [asValue(left), asValue(right)], place);
+  }
+  const [a, b] = [asNumber(left, placeOf(scope, syntax.left)), asNumber(right, placeOf(scope, syntax.right))];
+  return arithmetic(syntax.operator, a, b, place);
+}
+
+function arithmetic(operator: ArithmeticOperator, a: Node, b: Node, place: Place): Node {
+  switch (operator) {
+    case "+":
+      return build.add(a, b);
+    case "-":
+      return build.subtract(a, b);
+    case "*":
+      return build.multiply(a, b);
+    case "/":
+      return build.divide(a, b, place);
+    case "//":
+      return apply(FLOOR_DIVIDE, [a, b], place);
+    case "%":
+      return apply(MODULO, [a, b], place);
+    case "**":
+      return numberIn(b) === 2 ? build.square(a) : apply(POWER, [a, b], place);
+  }
+}
+
+const OUT_OF_PLACE = new Map([
+  ["payload", "is known only in a message transition's guard and actions."],
+  ["entity", "is known only in the blocks of a flow chart."],
+  ["self", "is no value by itself. Read an attribute, as self.age, or pass AGENT(population, self.id)."],
+  ["sender", 'is known only in a "where", and in a message transition\'s guard and actions.'],
+]);
+
+function lowerName(name: string, scope: Scope, place: Place): Node {
+  const { lowering, names, parameters, sender, letter, self } = scope;
+  const { model, variables } = lowering;
+  const local = names.get(name);
+  if (local) return local;
+  if (name === "TNOW" || name === "now") return build.NOW;
+  if (name === "HORIZON") return number(Number.isFinite(model.simulation.timeLimit) ? model.simulation.timeLimit : 0);
+  if (name === "sender" && sender) return sender;
+  if (letter && (name === "sender" || name === "payload")) return letter[name]();
+  const known = [...parameters, ...model.parameters];
+  const parameter = known.find((each) => each.name === name);
+  if (parameter) return lowering.parameter(parameter);
+  const scalar = variables.get(name);
+  if (scalar) return { kind: "scalar", type: scalar.type, scalar };
+
+  if (OUT_OF_PLACE.has(name)) refuse(BAD_EXPRESSION, place, `"${name}" ${OUT_OF_PLACE.get(name)}`);
+  const isAttribute = self?.type.kind === "agent" && self.type.population.attributes.has(name);
+  const candidates = [...names.keys(), ...known.map((each) => each.name), ...variables.keys(), "TNOW"];
+  const hint = isAttribute ? `Write self.${name}.` : `${suggest(name, candidates)} A name meant as text needs quotes.`;
+  return refuse(BAD_EXPRESSION, place, `There is no parameter, variable or let "${name}".`, hint);
+}

@@ -1,0 +1,126 @@
+import { PathNetwork } from "../../engine/space/path-network.ts";
+import type * as checked from "../../model/checked.ts";
+import { type Place, type Problem } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { join, js } from "../emit/code.ts";
+import type { Extension } from "../extension.ts";
+import { number } from "../tree/build.ts";
+import type { Body, Node, Operator } from "../tree/nodes.ts";
+import type { Exposed, Routine } from "../tree/program.ts";
+import { ANY, NUMBER } from "../tree/types.ts";
+import { Ground, type Network, Population, type Scalar } from "../tree/world.ts";
+import type { Assumptions } from "./assumptions.ts";
+import { refuse, type Scope } from "./scope.ts";
+
+/** One attempt at lowering a model: the things that it declares, and all that lowering its parts gathers. */
+export class Lowering {
+  readonly model: checked.CheckedModel;
+  readonly assumptions: Assumptions;
+  readonly grounds: readonly Ground[];
+  readonly populations: readonly Population[];
+  readonly linkTypes = new Map<string, Network>();
+  readonly variables = new Map<string, Scalar>();
+  /** The parameters that are compiled as data, by address. */
+  readonly varying = new Map<string, Scalar>();
+  readonly paths: PathNetwork;
+  readonly messages = new Map<string, number>([["arrived", 0]]);
+  readonly problems = new Map<string, Problem>();
+  readonly routines: Routine[] = [];
+  readonly extensions: Extension[] = [];
+  readonly exposed: Exposed[] = [];
+  readonly externals: Operator[] = [];
+  readonly #shared = new Map<unknown, unknown>();
+
+  /** `populations` may hold stand-ins for types that have none, so that those are checked too. */
+  constructor(
+    model: checked.CheckedModel,
+    populations: readonly checked.Population[],
+    varying: ReadonlySet<string>,
+    assumptions: Assumptions,
+  ) {
+    this.model = model;
+    this.assumptions = assumptions;
+    this.paths = new PathNetwork(model.pathNetwork?.nodes ?? [], model.pathNetwork?.segments ?? []);
+    this.grounds = model.spaces.flatMap((space) => (space.cells ? [new Ground(space, space.cells)] : []));
+    this.populations = populations.map((declared, index) => {
+      const ground = this.grounds.find(({ space }) => space === declared.type.space);
+      const population = new Population(index, declared, ground);
+      ground?.populations.push(population);
+      return population;
+    });
+    for (const { name, from, to, directed, linkOnSpawn, topology } of model.linkTypes) {
+      const weighted = topology.kind === "table" && topology.weight !== undefined;
+      const ends = { from: this.populations[populations.indexOf(from)], to: this.populations[populations.indexOf(to)] };
+      this.linkTypes.set(name, { name, key: `links/${name}`, ...ends, directed, weighted, linkOnSpawn, topology });
+    }
+    for (const { name, initial } of model.variables) {
+      const type = typeof initial === "string" || assumptions.holds("dynamic variable", name) ? ANY : NUMBER;
+      this.variables.set(name, { kind: "variable", name, type, initial: typeof initial === "string" ? initial : +initial });
+    }
+    for (const { address, value } of [model, ...model.agentTypes].flatMap(({ parameters }) => parameters))
+      if (varying.has(address)) this.varying.set(address, { kind: "parameter", name: address, initial: value, type: NUMBER });
+  }
+
+  report(problem: Problem): void {
+    const key = [problem.code, problem.path, problem.offset, problem.message].join();
+    if (!this.problems.has(key)) this.problems.set(key, problem);
+  }
+
+  /** The scope of an expression with no `self`. */
+  scope(path: string): Scope {
+    return { lowering: this, path, code: "E_EXPRESSION", parameters: [], names: new Map() };
+  }
+
+  /** The scope in which `self`, an agent of `population`, acts. */
+  scopeOf(population: Population, self: Node, path = population.type.path): Scope {
+    return { ...this.scope(path), code: "E_AGENT_EXPRESSION", self, parameters: population.type.parameters };
+  }
+
+  population(name: string, place: Place): Population {
+    const declared = this.model.populations.map((each) => each.name);
+    if (declared.includes(name)) return this.populations[declared.indexOf(name)];
+    return refuse("E_POPULATION_UNKNOWN", place, `There is no population "${name}".`, suggest(name, declared));
+  }
+
+  parameter({ address, value }: checked.Parameter): Node {
+    const scalar = this.varying.get(address);
+    return scalar ? { kind: "scalar", type: NUMBER, scalar } : number(value);
+  }
+
+  message(name: string): number {
+    if (!this.messages.has(name)) this.messages.set(name, this.messages.size);
+    return this.messages.get(name) as number;
+  }
+
+  /** One thing for each `key`, so that two uses of a table, say, are seen to be the same. */
+  once<Thing>(key: unknown, make: () => Thing): Thing {
+    if (!this.#shared.has(key)) this.#shared.set(key, make());
+    return this.#shared.get(key) as Thing;
+  }
+
+  routine(role: Routine["role"], body: Partial<Body>, actor?: Population): Routine {
+    const routine = { statements: [], ...body, role, actor };
+    this.routines.push(routine);
+    return routine;
+  }
+
+  /** Has a body compiled into a function for an extension. `actor` is the population of the first parameter, if that is `self`. */
+  expose(body: Partial<Body>, call: Omit<Exposed, "routine">, actor?: Population): Exposed {
+    // An extension may call it while the agents are initialised.
+    const exposed = { ...call, routine: this.routine("entry", body, actor) };
+    this.exposed.push(exposed);
+    return exposed;
+  }
+
+  /** An operator that calls a function of an extension's. One that `draws` is given (streams, at) first. */
+  external(traits: Pick<Operator, "name" | "type" | "reads" | "draws" | "faults" | "acts">): Operator {
+    const operator: Operator = {
+      ...traits,
+      about: traits,
+      emit: (operands, frame) =>
+        js`${frame.program.external(operator)}(${join(traits.draws ? [frame.stream, ...operands] : operands)})`,
+    };
+    this.externals.push(operator);
+    return operator;
+  }
+}

@@ -1,0 +1,114 @@
+/** What follows a dot. */
+import type { Place } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { js } from "../emit/code.ts";
+import { add, apply, equal, field, number, retype, sharing } from "../tree/build.ts";
+import type { Node, Operator } from "../tree/nodes.ts";
+import { populationOf } from "../tree/traits.ts";
+import { NUMBER } from "../tree/types.ts";
+import type { Ground, Population } from "../tree/world.ts";
+import { failOn, fromReference, isReferenceTo, required } from "./agents.ts";
+import { choose, mismatch } from "./convert.ts";
+import * as geometry from "./geometry.ts";
+import { cellOfAgent, centreOf, columnOf, offsetBetween, type Point, positionOf, rowOf } from "./geometry.ts";
+import { refuse, type Scope } from "./scope.ts";
+import { count, occupantsOf, searchOf, weightOfItem } from "./searches.ts";
+
+const FROM_SELF: Readonly<Record<string, (offset: Point) => Node>> = {
+  dx: ([dx]) => dx,
+  dy: ([, dy]) => dy,
+  distance: geometry.lengthOf,
+  bearing: geometry.bearingOf,
+};
+
+type Members = Map<string, (item: Node) => Node>;
+
+function withOffsets(members: Members, offsetTo: (item: Node) => Point): void {
+  for (const [name, measure] of Object.entries(FROM_SELF)) members.set(name, (item) => measure(offsetTo(item)));
+}
+
+function agentMembers(population: Population, { self }: Scope, place: Place): Members {
+  const members: Members = new Map();
+  members.set("id", (agent) => retype(agent, NUMBER));
+  members.set("state", (agent) => field(population.state, agent));
+  const { heading, space, grid } = population;
+  if (heading) members.set("heading", (agent) => field(heading, agent));
+  if (space) members.set("x", (agent) => positionOf(agent, place)[0]).set("y", (agent) => positionOf(agent, place)[1]);
+  if (grid) members.set("cx", (agent) => columnOf(cellOfAgent(agent, place))).set("cy", (agent) => rowOf(cellOfAgent(agent, place)));
+  if (space && self && populationOf(self).space)
+    withOffsets(members, (agent) => offsetBetween(positionOf(self, place), positionOf(agent, place), population.wrap));
+  for (const [name, column] of population.attributes) members.set(name, (agent) => field(column, agent));
+  return members;
+}
+
+/** The agents of any population that are on a cell. */
+export function occupantCount(cell: Node, place: Place): Node {
+  const ground = geometry.groundOf(cell);
+  const counts = ground.populations.map((population) => {
+    if (population.grid) return count(searchOf(occupantsOf(population, cell)));
+    const [x, y] = centreOf(cell);
+    const around = { kind: "near", population, x, y, radius: number(ground.cells.size) } as const;
+    return count(searchOf(around, (agent) => equal(cellOfAgent(agent, place), cell)));
+  });
+  return counts.reduce(add);
+}
+
+function cellMembers(ground: Ground, { self }: Scope, place: Place): Members {
+  const members: Members = new Map([
+    ["cx", columnOf],
+    ["cy", rowOf],
+  ]);
+  members.set("x", (cell) => centreOf(cell)[0]).set("y", (cell) => centreOf(cell)[1]);
+  members.set("occupants", (cell) => occupantCount(cell, place));
+  const { width, height, torus } = ground.cells;
+  if (self && populationOf(self).ground)
+    withOffsets(members, (cell) => {
+      const own = required(cellOfAgent(self, place), place);
+      return offsetBetween([columnOf(own), rowOf(own)], [columnOf(cell), rowOf(cell)], torus ? [width, height] : undefined);
+    });
+  for (const [name, column] of ground.patches) members.set(name, (cell) => field(column, cell));
+  return members;
+}
+
+/** The weight of the link along which an agent was found. */
+function linkWeight(agent: Node, self: Node, place: Place): Node | undefined {
+  if (agent.type.kind !== "agent" || !agent.type.via) return undefined;
+  const { network, direction } = agent.type.via;
+  const emit: Operator["emit"] = ([from, to], frame) => {
+    const side = frame.program.linksOf(network).side(direction, false);
+    return network.weighted ? js`${side}.weights[${side}.find(${from}, ${to})] ?? 0` : js`1`;
+  };
+  const operator = { name: `weight ${direction}`, about: network, type: NUMBER, reads: [network], emit };
+  return weightOfItem(agent) ?? apply(operator, [self, required(agent, place)]);
+}
+
+/** A member of a value that may be an agent of any population. */
+function dynamicMember(value: Node, name: string, scope: Scope, place: Place): Node {
+  const candidates = scope.lowering.populations.map((population) => ({ population, members: agentMembers(population, scope, place) }));
+  const having = candidates.filter(({ members }) => members.has(name));
+  if (having.length === 0) {
+    const known = new Set(candidates.flatMap(({ members }) => [...members.keys()]));
+    refuse("E_AGENT_ATTRIBUTE", place, `No agent has an attribute "${name}".`, suggest(name, known));
+  }
+  return sharing(value, (reference) => {
+    const cases = having.map(({ population }) => member(fromReference(population, reference), name, scope, place));
+    return having.reduceRight(
+      (otherwise, { population }, k) => choose(isReferenceTo(population, reference), cases[k], otherwise, place),
+      failOn(reference, `an agent that has "${name}"`, cases[cases.length - 1].type, place),
+    );
+  });
+}
+
+export function member(object: Node, name: string, scope: Scope, place: Place): Node {
+  const { type } = object;
+  if (type.kind === "any") return dynamicMember(object, name, scope, place);
+  if (type.kind !== "agent" && type.kind !== "cell") return mismatch(object, "an agent or a cell before the dot", place);
+  const members = type.kind === "agent" ? agentMembers(type.population, scope, place) : cellMembers(type.ground, scope, place);
+  const found = members.get(name);
+  if (found) return sharing(required(object, place), found);
+  const weight = name === "weight" && scope.self && linkWeight(object, scope.self, place);
+  if (weight) return weight;
+  const hint = suggest(name, members.keys());
+  if (type.kind === "cell") return refuse("E_AGENT_PATCH", place, `A cell has no patch "${name}".`, hint);
+  return refuse("E_AGENT_ATTRIBUTE", place, `The type "${type.population.type.name}" has no attribute "${name}".`, hint);
+}

@@ -1,0 +1,104 @@
+/** The first pass: a checked model to routines of typed nodes. Every mistake of a user's has surfaced when it ends. */
+import type * as checked from "../../model/checked.ts";
+import { type Problem, problem } from "../../problems/problem.ts";
+import type { ExtensionFactory } from "../extension.ts";
+import type { LoweredModel } from "../tree/program.ts";
+import { lowerActions } from "./actions.ts";
+import { Assumptions } from "./assumptions.ts";
+import { lowerBehaviour } from "./behaviour.ts";
+import { lowerCondition, lowerNumber } from "./expression.ts";
+import { Lowering } from "./lowering.ts";
+import { lowerPatch } from "./placement.ts";
+import { checkNames } from "./reserved.ts";
+import { warnOf } from "./warnings.ts";
+
+export interface LowerOptions {
+  /** The addresses of the parameters to compile as data. The others are constants. */
+  readonly varying: ReadonlySet<string>;
+  readonly extensions: readonly ExtensionFactory[];
+}
+
+export interface Lowered {
+  readonly program: LoweredModel;
+  readonly problems: readonly Problem[];
+}
+
+export function lowerModel(model: checked.CheckedModel, options: LowerOptions): Lowered {
+  const lowered = lowerPopulations(model, model.populations, options);
+  const unused = model.agentTypes.filter((type) => !model.populations.some((population) => population.type === type));
+  if (unused.length === 0) return lowered;
+  const standIns = unused.map((type): checked.Population => {
+    const { name, path } = type;
+    return { name, path, type, count: 0, maxCount: 0, initial: [], columns: new Map(), placement: { kind: "random" } };
+  });
+  // With no population of its own, a type cannot name one rightly.
+  const { problems } = lowerPopulations(model, [...model.populations, ...standIns], options);
+  const inUnused = ({ path, code }: Problem) => code !== "E_POPULATION_UNKNOWN" && code !== "E_AGENT_NETWORK" && unused.some((type) => path.startsWith(`${type.path}/`));
+  return { ...lowered, problems: [...lowered.problems, ...problems.filter(inUnused)] };
+}
+
+function lowerPopulations(model: checked.CheckedModel, populations: readonly checked.Population[], options: LowerOptions): Lowered {
+  const assumptions = new Assumptions();
+  for (;;) {
+    assumptions.outdated = false;
+    const lowering = new Lowering(model, populations, options.varying, assumptions);
+    for (const create of options.extensions) lowering.extensions.push(create(lowering));
+    const program = lowerAll(lowering);
+    if (!assumptions.outdated) return { program, problems: [...lowering.problems.values()] };
+  }
+}
+
+function lowerAll(lowering: Lowering): LoweredModel {
+  const { model, populations, grounds, extensions } = lowering;
+  const { stopWhen } = model.simulation;
+  const unfinished = populations.map((population) => lowerBehaviour(lowering, population));
+  const events = model.events.map((declared) => ({
+    declared,
+    actions: lowering.routine("other", { statements: lowerActions(declared.actions, lowering.scope(declared.path)) }),
+  }));
+  for (const extension of extensions) extension.finish?.();
+
+  let transitions = 0;
+  const behaviours = unfinished.map((finish) => {
+    const behaviour = finish(transitions);
+    transitions += behaviour.transitions.length;
+    return behaviour;
+  });
+  const patches = grounds.flatMap((ground) => [...ground.patches.values()].map((column) => lowerPatch(lowering, column)));
+  const measures = model.measures.map((declared) => {
+    const value = lowerNumber(declared.value, { ...lowering.scope(declared.path), noDraws: "A measure" });
+    return { declared, value: lowering.routine("report", { value }) };
+  });
+  const stop = stopWhen && lowerCondition(stopWhen, { ...lowering.scope(stopWhen.path), noDraws: "stop_when" });
+
+  for (const behaviour of behaviours) warnOf(lowering, behaviour);
+  checkNames(lowering);
+  checkEnding(lowering);
+  return {
+    model,
+    populations,
+    grounds,
+    networks: [...populations.map(({ network }) => network), ...lowering.linkTypes.values()],
+    scalars: [...lowering.variables.values(), ...lowering.varying.values()],
+    paths: lowering.paths,
+    messages: [...lowering.messages.keys()],
+    behaviours,
+    patches,
+    events,
+    measures,
+    stopWhen: stop && lowering.routine("other", { value: stop }),
+    routines: lowering.routines,
+    extensions,
+    exposed: lowering.exposed,
+    externals: lowering.externals,
+  };
+}
+
+function checkEnding(lowering: Lowering): void {
+  const { simulation, populations, spaces, events } = lowering.model;
+  const ticks = populations.some(({ tick }) => tick) || spaces.some(({ cells }) => cells?.patchTick !== undefined);
+  const repeats = ticks || events.some(({ every }) => every !== undefined);
+  if (!repeats || simulation.timeLimit < Infinity || simulation.stopWhen) return;
+  const message = `This model has ${ticks ? "ticks" : "a repeating event"}, so it would never end.`;
+  lowering.report(problem("E_SIMULATION", { path: "/simulation" }, message, 'Give "simulation" a "time_limit" or a "stop_when".'));
+}

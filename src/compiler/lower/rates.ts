@@ -1,0 +1,56 @@
+/** Splits a rate or hazard into the factor that is each agent's own, and the one that all share. */
+import { childrenOf } from "../../language/children.ts";
+import type { Syntax } from "../../language/tree.ts";
+import type { Expression } from "../../model/checked.ts";
+import type { Place } from "../../problems/problem.ts";
+import { divide, multiply, number } from "../tree/build.ts";
+import type { Local, Node } from "../tree/nodes.ts";
+import { populationOf, traitsOf, uses } from "../tree/traits.ts";
+import { MATHEMATICS } from "./builtins/mathematics.ts";
+import { asNumber } from "./convert.ts";
+import { lower } from "./expression.ts";
+import { attempt, placeOf, refuse, type Scope } from "./scope.ts";
+
+interface Factor {
+  readonly syntax: Syntax;
+  readonly divides: boolean;
+}
+
+function factorsOf(syntax: Syntax, divides = false): Factor[] {
+  if (syntax.kind !== "arithmetic" || (syntax.operator !== "*" && syntax.operator !== "/")) return [{ syntax, divides }];
+  return [...factorsOf(syntax.left, divides), ...factorsOf(syntax.right, divides !== (syntax.operator === "/"))];
+}
+
+function callsOnlyMathematics(syntax: Syntax): boolean {
+  const allowed = syntax.kind !== "call" || MATHEMATICS.some(({ name }) => name === syntax.name);
+  return allowed && childrenOf(syntax).every(callsOnlyMathematics);
+}
+
+/** A rate's own factor is evaluated once, on entering the state, so it may read nothing but the agent. */
+function checkOwnFactor(syntax: Syntax, node: Node, self: Local, place: Place): void {
+  const population = populationOf(self);
+  const isOwn = (fact: object) =>
+    ("kind" in fact && fact.kind === "parameter") ||
+    ("population" in fact && fact.population === population) ||
+    population.inLeaf.some((leaf) => leaf === fact);
+  if (callsOnlyMathematics(syntax) && [...traitsOf(node).reads].every(isOwn)) return;
+  const message = "This part of the rate mixes what is the agent's own with what can change around it.";
+  const hint = 'Write it as own * shared, as in self.risk * COUNT(...); or make it a "hazard", which may be any expression.';
+  refuse("E_AGENT_RATE_FORM", place, message, hint);
+}
+
+export function splitRate(kind: "rate" | "hazard", value: Expression, scale: number, self: Local, outer: Scope) {
+  const scope = { ...outer, path: value.path };
+  const parts = { own: number(1), shared: number(scale) };
+  for (const { syntax, divides } of factorsOf(value.tree))
+    attempt(scope, undefined, () => {
+      const place = placeOf(scope, syntax);
+      const node = asNumber(lower(syntax, scope), place);
+      if (traitsOf(node).draws)
+        refuse("E_AGENT_RATE_FORM", place, `A ${kind} may not draw random numbers.`, "Draw into an attribute, and use that.");
+      const part = uses(node, self) ? "own" : "shared";
+      if (part === "own" && kind === "rate") checkOwnFactor(syntax, node, self, place);
+      parts[part] = divides ? divide(parts[part], node, place) : multiply(parts[part], node);
+    });
+  return parts;
+}

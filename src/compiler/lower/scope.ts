@@ -1,0 +1,67 @@
+import type { Syntax } from "../../language/tree.ts";
+import type { Parameter } from "../../model/checked.ts";
+import type { Code } from "../../problems/codes.ts";
+import { type Place, type Problem, problem } from "../../problems/problem.ts";
+import type { Node } from "../tree/nodes.ts";
+import type { Lowering } from "./lowering.ts";
+
+/** What the names in an expression mean at one place in a model. */
+export interface Scope {
+  readonly lowering: Lowering;
+  /** The expression or action being lowered. */
+  readonly path: string;
+  /** The code of a problem that has none more particular. */
+  readonly code: Code;
+  readonly self?: Node;
+  /** In a `where`, the agent that is acting. */
+  readonly sender?: Node;
+  /** In a message transition, the message. */
+  readonly letter?: { payload(): Node; sender(): Node };
+  /** A type's own, which hide the model's. */
+  readonly parameters: readonly Parameter[];
+  /** Lets, query items, `cx` and `cy`. */
+  readonly names: ReadonlyMap<string, Node>;
+  /** Where drawing is refused: what this is, as in "A condition". */
+  readonly noDraws?: string;
+  /** In `on_tick`, where `forward` takes no time. */
+  readonly inTurn?: boolean;
+  /** For an extension's own names. It is asked first, about every node. */
+  resolve?(syntax: Syntax, scope: Scope): Node | undefined;
+}
+
+export function withName(scope: Scope, name: string, node: Node): Scope {
+  return { ...scope, names: new Map(scope.names).set(name, node) };
+}
+
+export function placeOf(scope: Scope, syntax: Syntax): Place {
+  return { path: scope.path, offset: syntax.start };
+}
+
+/** Abandons the expression or action being lowered. With no problem, a part of it has been reported already. */
+export class Refusal extends Error {
+  readonly problem: Problem | undefined;
+
+  constructor(problem?: Problem) {
+    super(problem?.message);
+    this.problem = problem;
+  }
+}
+
+/** Stands for the code of the scope in which it is caught. */
+export const BAD_EXPRESSION = "E_EXPRESSION";
+
+export function refuse(code: Code, place: Place, message: string, hint = ""): never {
+  throw new Refusal(problem(code, place, message, hint));
+}
+
+/** What `lower` gives or, if it refuses, `fallback`; so that one pass finds every problem. */
+export function attempt<Result>(scope: Scope, fallback: Result, lower: () => Result): Result {
+  try {
+    return lower();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const found = error.problem;
+    if (found) scope.lowering.report(found.code === BAD_EXPRESSION ? { ...found, code: scope.code } : found);
+    return fallback;
+  }
+}

@@ -1,0 +1,136 @@
+/** Makes the sources and searches that every query, shorthand and target comes down to. */
+import type { Shape } from "../../engine/space/lattice.ts";
+import type { Place } from "../../problems/problem.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { apply, conditional, equal, number, read, reduce } from "../tree/build.ts";
+import type { Local, Node, Search, Source, SourceOf, Window } from "../tree/nodes.ts";
+import { QUOTIENT } from "../tree/operators.ts";
+import { populationOf } from "../tree/traits.ts";
+import { ANY, agentOf, cellOf, type Direction, NUMBER, type Type, withOptional } from "../tree/types.ts";
+import type { Ground, Network, Population } from "../tree/world.ts";
+import { narrowedByDistance } from "./distance-bound.ts";
+import { cellIn, cellOfAgent, groundOf, haveSameCells, positionOf } from "./geometry.ts";
+import { refuse, type Scope } from "./scope.ts";
+
+export function selfOf({ self, code }: Scope, place: Place): Node {
+  return self ?? refuse(code, place, "This needs an acting agent, and here there is none.", "Read a whole population, as with COUNT or agents(...).");
+}
+
+export function itemType(source: Source): Type {
+  switch (source.kind) {
+    case "range":
+      return NUMBER;
+    case "cells":
+      return cellOf(source.ground);
+    case "window":
+      return cellOf(source.window.ground);
+    case "linked": {
+      const { network, direction } = source;
+      const population = direction === "forward" ? network.to : network.from;
+      return { kind: "agent", population, optional: false, via: { network, direction } };
+    }
+    default:
+      return agentOf(source.population);
+  }
+}
+
+const weights = new WeakMap<Local, Local>();
+
+/** The weight of the link that a search is on, if `agent` is that search's item. */
+export function weightOfItem(agent: Node): Node | undefined {
+  const weight = agent.kind === "local" && weights.get(agent.local);
+  return weight ? read(weight) : undefined;
+}
+
+export function searchOf(source: Source, filter?: (item: Node) => Node | undefined, place?: Place): Search {
+  const item = { type: itemType(source) };
+  if (source.kind === "linked") weights.set(item, source.weight);
+  return narrowedByDistance({ source, item, filter: filter?.(read(item)), place });
+}
+
+/** For an action: among those alive now. */
+export function amongLiving(search: Search): Search {
+  return "living" in search.source ? { ...search, source: { ...search.source, living: true } } : search;
+}
+
+export const everyone = (population: Population): Source => ({ kind: "agents", population, living: false });
+
+const exceptSelf = (self: Node, population: Population) => (populationOf(self) === population ? self : undefined);
+
+/** The parts that `near` and `nearest` share. */
+export function around(self: Node, population: Population, place: Place): Omit<SourceOf<"near">, "kind" | "radius"> {
+  const [x, y] = positionOf(self, place);
+  if (!population.space)
+    refuse("E_AGENT_SPACE", place, `The agents of "${population.name}" have no position.`, 'Give their type a "space".');
+  return { population, x, y, except: exceptSelf(self, population) };
+}
+
+export function windowOf(centre: Node, radius: Node, ownCell: boolean, shape?: Shape): Window {
+  const ground = groundOf(centre);
+  return { ground, centre, radius, shape: shape ?? ground.cells.neighbourhood, ownCell };
+}
+
+/** The agents on one cell. */
+export function occupantsOf(population: Population, cell: Node): SourceOf<"occupants"> {
+  return { kind: "occupants", population, window: windowOf(cellIn(population.ground as Ground, cell), number(0), true, "moore") };
+}
+
+export function gridOf(population: Population, place: Place): Ground {
+  const hint = 'Give the type "space": {"kind": "grid", "size": [w, h]}.';
+  return population.grid ?? refuse("E_AGENT_GRID", place, `This needs a grid, and "${population.name}" is not on one.`, hint);
+}
+
+/** Self's cell, where `population` has to be on a grid of the same size. */
+export function ownCellAmong(self: Node, population: Population, place: Place): Node {
+  if (!haveSameCells(gridOf(populationOf(self), place), gridOf(population, place)))
+    refuse("E_AGENT_GRID", place, `"${population.name}" is on a grid of another size.`, 'Let both types name one of the model\'s "spaces".');
+  return cellOfAgent(self, place);
+}
+
+export function here(self: Node, population: Population, place: Place): Source {
+  return { ...occupantsOf(population, ownCellAmong(self, population, place)), except: exceptSelf(self, population) };
+}
+
+export function neighbours(self: Node, population: Population, radius: Node, place: Place): Source {
+  return { kind: "occupants", population, window: windowOf(ownCellAmong(self, population, place), radius, false) };
+}
+
+/** A link type, or with no name self's own network. */
+export function networkOf(scope: Scope, name: string | undefined, place: Place): Network {
+  if (name === undefined) return populationOf(selfOf(scope, place)).network;
+  const { linkTypes } = scope.lowering;
+  return linkTypes.get(name) ?? refuse("E_AGENT_NETWORK", place, `There is no link type "${name}".`, suggest(name, linkTypes.keys()));
+}
+
+/** Which way an agent follows a network's links. An undirected link is seen from both ends. */
+export function directionFor(network: Network, population: Population, incoming: boolean, place: Place): Direction {
+  const { from, to, directed, name } = network;
+  if (directed ? !incoming && from === population : from === population) return "forward";
+  if (directed ? incoming && to === population : to === population) return "backward";
+  const hint = to === population ? `They come in to it: write linked('${name}', 'in').` : "";
+  const message = `The links "${name}" lead from "${from.name}" to "${to.name}", so "${population.name}" has none this way.`;
+  return refuse("E_AGENT_NETWORK", place, message, hint);
+}
+
+export function linked(network: Network, direction: Direction, origin: Node): Source {
+  return { kind: "linked", network, direction, origin, living: false, weight: { type: NUMBER } };
+}
+
+export const count = (search: Search): Node => reduce(search, [["sum", number(1)]]);
+export const sum = (search: Search, value: Node): Node => reduce(search, [["sum", value]]);
+
+export function mean(search: Search, value: Node): Node {
+  const totals = [["sum", value], ["sum", number(1)]] as const;
+  return reduce(search, totals, (total, items) => conditional(equal(items, number(0)), number(0), apply(QUOTIENT, [total, items])));
+}
+
+export function extreme(kind: "least" | "greatest", search: Search, value: Node, ofNothing = NaN): Node {
+  const totals = [[kind, value], ["sum", number(1)]] as const;
+  return reduce(search, totals, (found, items) => conditional(equal(items, number(0)), number(ofNothing), found));
+}
+
+/** Of a range, a number or None. */
+export function pick(search: Search, keys: readonly Node[] = []): Node {
+  const type = search.source.kind === "range" ? ANY : withOptional(search.item.type, true);
+  return { kind: "pick", type, search: amongLiving(search), keys };
+}

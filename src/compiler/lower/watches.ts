@@ -1,0 +1,136 @@
+/** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
+import { NOWHERE } from "../../problems/problem.ts";
+import { multiply, number, numberIn, read } from "../tree/build.ts";
+import type { Local, Node, Source } from "../tree/nodes.ts";
+import type { Watch } from "../tree/program.ts";
+import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tree/traits.ts";
+import { agentOf, cellOf, type Type } from "../tree/types.ts";
+import { childrenOf } from "../tree/walk.ts";
+import { drifts, type Fact, type Network, type Population } from "../tree/world.ts";
+import { isFixed, WakeList } from "./clockwork.ts";
+import { cellIn, cellOfAgent, centreOf, positionOf } from "./geometry.ts";
+import type { Lowering } from "./lowering.ts";
+import { itemType, linked, searchOf, windowOf } from "./searches.ts";
+
+/** How an agent or cell lies from self: `cells` is a bound along each axis. */
+type Reach = "self" | "anywhere" | { readonly cells: number } | { readonly from: (changed: Node) => Source };
+
+/** Operators whose result is their first operand, or lies no further from self than it does. */
+const PASSING = ["retype", "required", "still there"];
+
+class Watcher {
+  readonly own = new Set<Fact>();
+  readonly links = new Set<Network>();
+  readonly nearby = new Map<Reach, Map<Population | undefined, { type: Type; facts: Set<Fact> }>>();
+  readonly everyone = new WakeList();
+  readonly shared = new WakeList();
+  readonly parts: Node[] = [];
+  readonly #reaches = new Map<Local, Reach>();
+  readonly #population: Population;
+  readonly #comparing: boolean;
+
+  constructor(self: Local, comparing: boolean) {
+    this.#reaches.set(self, "self");
+    this.#population = populationOf(self);
+    this.#comparing = comparing;
+  }
+
+  visit(node: Node): void {
+    const { locals, draws, reads } = traitsOf(node);
+    if (reads.size === 0) return;
+    if (locals.size === 0 && !draws) {
+      const comparable = this.#comparing && ["number", "boolean", "choice"].includes(node.type.kind);
+      if (comparable) this.parts.push(node);
+      (comparable ? this.shared : this.everyone).addNode(node);
+      return;
+    }
+    if (node.kind === "bind") this.#reaches.set(node.local, this.#reachOf(node.value));
+    if ("search" in node) {
+      const { source, item } = node.search;
+      const reach = this.#reachOfSource(source);
+      this.#reaches.set(item, reach);
+      if (source.kind === "linked" && reach !== "anywhere") this.links.add(source.network);
+      else this.#note(factsOfSource(source), reach, itemType(source));
+    } else if ("subject" in node) this.#note(ownFacts(node), this.#reachOf(node.subject), node.subject.type);
+    else for (const fact of ownFacts(node)) "topology" in fact ? this.links.add(fact as Network) : this.everyone.addFact(fact);
+    for (const child of childrenOf(node)) this.visit(child);
+  }
+
+  /** The watching agents that a change to this agent or cell can concern. */
+  sourceFor(reach: Exclude<Reach, string>, changed: Node): Source {
+    if ("from" in reach) return reach.from(changed);
+    const population = this.#population;
+    const cell = changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE);
+    const { grid, ground } = population;
+    if (grid) return { kind: "occupants", population, window: windowOf(cellIn(grid, cell), number(reach.cells), true, "moore") };
+    const [x, y] = centreOf(cell);
+    return { kind: "near", population, x, y, radius: number(1.5 * (reach.cells + 1) * (ground?.cells.size ?? 1)) };
+  }
+
+  #note(facts: readonly Fact[], reach: Reach, type: Type): void {
+    for (const fact of facts)
+      if (reach === "anywhere" || drifts(fact)) this.everyone.addFact(fact);
+      else if (reach === "self") this.own.add(fact);
+      else {
+        const groups = this.nearby.get(reach) ?? new Map();
+        const owner = type.kind === "agent" ? type.population : undefined;
+        const group = groups.get(owner) ?? { type, facts: new Set() };
+        group.facts.add(fact);
+        this.nearby.set(reach, groups.set(owner, group));
+      }
+  }
+
+  #reachOf(node: Node): Reach {
+    if (node.kind === "local") return this.#reaches.get(node.local) ?? "anywhere";
+    if (node.kind === "field" && node.column.kind === "cell") return this.#reachOf(node.subject) === "self" ? { cells: 0 } : "anywhere";
+    if (node.kind !== "operation") return "anywhere";
+    const [first, ...offsets] = node.operands;
+    if (PASSING.includes(node.operator.name)) return this.#reachOf(first);
+    if (node.operator.name === "offset cell") return this.#widened(first, Math.max(...offsets.map((offset) => Math.abs(numberIn(offset) ?? Infinity))));
+    return node.operator.name === "cell under" && node.operands.every((axis) => this.#isOwnPosition(axis)) ? { cells: 0 } : "anywhere";
+  }
+
+  #widened(centre: Node, by: number): Reach {
+    const reach = this.#reachOf(centre);
+    return typeof reach === "object" && "cells" in reach && by < Infinity ? { cells: reach.cells + by } : "anywhere";
+  }
+
+  #isOwnPosition(node: Node): boolean {
+    return node.kind === "field" && ["x", "y"].includes(node.column.kind) && this.#reachOf(node.subject) === "self";
+  }
+
+  #reachOfSource(source: Source): Reach {
+    const population = this.#population;
+    if (source.kind === "linked" && this.#reachOf(source.origin) === "self")
+      return { from: (changed) => linked(source.network, source.direction === "forward" ? "backward" : "forward", changed) };
+    if ("window" in source) return this.#widened(source.window.centre, numberIn(source.window.radius) ?? Infinity);
+    if (source.kind !== "near" || !isFixed(source.radius) || String(source.population.wrap) !== String(population.wrap)) return "anywhere";
+    const [own] = [...this.#reaches.keys()];
+    if (!positionOf(read(own), NOWHERE).every((coordinate, axis) => areSame(coordinate, axis === 0 ? source.x : source.y))) return "anywhere";
+    return {
+      from: (changed) => {
+        const [x, y] = positionOf(changed, NOWHERE);
+        return { kind: "near", population, x, y, radius: multiply(source.radius, number(1 + 1e-9)) };
+      },
+    };
+  }
+}
+
+/** Also gives the facts among those read that change between events. */
+export function lowerWatch(lowering: Lowering, trigger: number, self: Local, nodes: readonly Node[]): [Watch, Set<Fact>] {
+  // Each test of a guard that draws moves a stream, so when it is tested may not depend on what was seen before.
+  const watcher = new Watcher(self, !nodes.some((node) => traitsOf(node).draws));
+  for (const node of nodes) watcher.visit(node);
+  const nearby = [...watcher.nearby].flatMap(([reach, groups]) =>
+    [...groups.values()].map(({ type, facts }) => {
+      const changed = { type: type.kind === "cell" ? cellOf(type.ground) : agentOf(populationOf({ type })) };
+      const search = searchOf(watcher.sourceFor(reach as Exclude<Reach, string>, read(changed)));
+      const body = [{ kind: "retest", trigger, agent: read(search.item) } as const];
+      return { facts, changed, find: lowering.routine("entry", { statements: [{ kind: "each", search, body }] }) };
+    }),
+  );
+  const { own, links, everyone, shared } = watcher;
+  const parts = watcher.parts.map((value) => lowering.routine("other", { value }));
+  const watch = { own, nearby, links, parts, everyone: everyone.finish(lowering), shared: shared.finish(lowering) };
+  return [watch, new Set([...everyone.drifting, ...shared.drifting])];
+}

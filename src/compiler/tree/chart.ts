@@ -1,0 +1,67 @@
+import type { Nesting } from "../../engine/agents/statechart.ts";
+import type { AgentType } from "../../model/checked.ts";
+
+/** The leaves from `first` to `last`. */
+export interface Leaves {
+  readonly first: number;
+  readonly last: number;
+}
+
+/** A type's states as a tree. Leaves are numbered depth first, so those of any state are consecutive. */
+export class Chart implements Nesting {
+  /** For each leaf, its position among the declared states. */
+  readonly leaves: number[] = [];
+  readonly leafNames: readonly string[];
+  readonly spans: Leaves[] = [];
+  /** For each state, the states that hold it, outermost first, and then itself. */
+  readonly lineages: (readonly number[])[] = [];
+  readonly levels: number;
+  readonly paths: Int32Array;
+  readonly defaults: Int32Array;
+  readonly remembered: Int32Array;
+  readonly rememberedCount: number;
+
+  constructor({ states, transitions }: AgentType) {
+    const children = new Map<number | undefined, number[]>();
+    for (const [state, { parent }] of states.entries()) {
+      if (!children.has(parent)) children.set(parent, []);
+      children.get(parent)?.push(state);
+    }
+    this.defaults = new Int32Array(states.length);
+    const descend = (state: number, above: readonly number[]) => {
+      const first = this.leaves.length;
+      const below = children.get(state);
+      this.lineages[state] = [...above, state];
+      if (below) for (const child of below) descend(child, this.lineages[state]);
+      else this.leaves.push(state);
+      this.spans[state] = { first, last: this.leaves.length - 1 };
+      this.defaults[state] = below ? this.defaults[states[state].initial ?? below[0]] : first;
+    };
+    for (const state of children.get(undefined) ?? []) descend(state, []);
+
+    this.leafNames = this.leaves.map((state) => states[state].name);
+    this.levels = Math.max(...this.lineages.map((lineage) => lineage.length));
+    this.paths = new Int32Array(this.leaves.length * this.levels).fill(-1);
+    for (const [leaf, state] of this.leaves.entries()) this.paths.set(this.lineages[state], leaf * this.levels);
+
+    const resumed = [...new Set(transitions.flatMap(({ to, history }) => (history && to !== undefined ? [to] : [])))];
+    this.remembered = Int32Array.from(states, (_, state) => resumed.indexOf(state));
+    this.rememberedCount = resumed.length;
+  }
+
+  levelOf(state: number): number {
+    return this.lineages[state].length - 1;
+  }
+
+  isLeaf(state: number): boolean {
+    return this.leaves[this.spans[state].first] === state;
+  }
+
+  /** The outermost level that a transition leaves and enters: the one below the deepest proper ancestor of both ends. */
+  levelCrossed(from: number, to: number): number {
+    const deepest = Math.min(this.levelOf(from), this.levelOf(to));
+    let level = 0;
+    while (level < deepest && this.lineages[from][level] === this.lineages[to][level]) level++;
+    return level;
+  }
+}

@@ -1,0 +1,147 @@
+/** The typed tree that every pass after lowering works on. Evaluating a node changes nothing but a random stream. */
+import type { Shape } from "../../engine/space/lattice.ts";
+import type { Value } from "../../engine/values/dynamic.ts";
+import type { Place } from "../../problems/problem.ts";
+import type { Code } from "../emit/code.ts";
+import type { Frame } from "../emit/frame.ts";
+import type { Leaves } from "./chart.ts";
+import type { Direction, Type } from "./types.ts";
+import type { Column, Fact, Ground, Network, PatchColumn, Population, Scalar } from "./world.ts";
+
+/** A value with a name in generated code, known by its identity. */
+export interface Local {
+  readonly type: Type;
+}
+
+/** Bounds on a whole number. Nothing is known of a value that may not be whole. */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface Operator {
+  readonly name: string;
+  /** What tells operators of one name apart, such as the table that they read. */
+  readonly about?: unknown;
+  readonly type: Type;
+  /** Given if the result depends on the operands alone, so that constants can be folded. */
+  readonly evaluate?: (...operands: never[]) => unknown;
+  emit(operands: readonly Code[], frame: Frame): Code;
+  /** Its code names an operand more than once. */
+  readonly repeats?: boolean;
+  /** For a step function of its first operand, the time: from the same operands, when it next changes. */
+  readonly nextChange?: Operator;
+  range?(...operands: (Range | undefined)[]): Range | undefined;
+  readonly reads?: readonly Fact[];
+  readonly draws?: boolean;
+  /** It may stop the run. */
+  readonly faults?: boolean;
+  /** It calls out of generated code, which may then do whatever an action can. */
+  readonly acts?: boolean;
+}
+
+/** The cells within `radius` of `centre`. None, if that is no cell. */
+export interface Window {
+  readonly ground: Ground;
+  readonly centre: Node;
+  readonly radius: Node;
+  readonly shape: Shape;
+  readonly ownCell: boolean;
+}
+
+/** `except` is an agent to leave out. With `living`, a synchronous tick sees who is alive now, not who was at its start. */
+export type Source = Readonly<
+  | { kind: "agents"; population: Population; living: boolean }
+  | { kind: "near"; population: Population; x: Node; y: Node; radius: Node; except?: Node }
+  | { kind: "nearest"; population: Population; x: Node; y: Node; count: Node; except?: Node; among?: Node }
+  | { kind: "occupants"; population: Population; window: Window; except?: Node }
+  | { kind: "linked"; network: Network; direction: Direction; origin: Node; living: boolean; weight: Local }
+  | { kind: "cells"; ground: Ground }
+  | { kind: "window"; window: Window }
+  | { kind: "range"; from: Node; to: Node; step: Node }
+>;
+
+/** The one query form: the items of a source that pass a filter. A source's `among` also reads `item`. */
+export interface Search {
+  readonly source: Source;
+  readonly item: Local;
+  readonly filter?: Node;
+  readonly place?: Place;
+}
+
+/** Folds `value`, over the items that also pass `filter`, into `total`. The least and greatest of nothing are infinite. */
+export interface Reduction {
+  readonly kind: "sum" | "least" | "greatest";
+  readonly total: Local;
+  readonly value: Node;
+  readonly filter?: Node;
+}
+
+export type Node = { readonly type: Type } & Readonly<
+  | { kind: "constant"; value: Value }
+  | { kind: "local"; local: Local }
+  | { kind: "scalar"; scalar: Scalar }
+  | { kind: "field"; column: Column | PatchColumn; subject: Node }
+  | { kind: "inState"; population: Population; leaves: Leaves; subject: Node }
+  | { kind: "operation"; operator: Operator; operands: readonly Node[]; place?: Place }
+  | { kind: "conditional"; test: Node; whenTrue: Node; whenFalse: Node }
+  | { kind: "bind"; local: Local; value: Node; body: Node }
+  /** One pass over the items. `result` reads the totals, which stay in scope for the rest of the statement list. */
+  | { kind: "reduce"; search: Search; reductions: readonly Reduction[]; result: Node }
+  /** One of the items with the greatest `keys`, compared in turn; with no keys, of all. Draws once if there is any. */
+  | { kind: "pick"; search: Search; keys: readonly Node[] }
+  /** A statistic that needs every value: the quantile at `share`, or without one the Gini coefficient. */
+  | { kind: "distribution"; search: Search; value: Node; share?: Node }
+>;
+
+export type NodeOf<Kind extends Node["kind"]> = Extract<Node, { kind: Kind }>;
+export type SourceOf<Kind extends Source["kind"]> = Extract<Source, { kind: Kind }>;
+
+/** Which of a search's items an `each` takes: `count` of them, at random or, with keys, the greatest. */
+export interface Selection {
+  readonly count: Node;
+  readonly keys: readonly Node[];
+}
+
+export interface Write {
+  readonly column: Column | PatchColumn;
+  readonly value: Node;
+}
+
+/** Agents that statements name are alive. */
+export type Statement = Readonly<
+  | { kind: "declare"; local: Local; value: Node }
+  | { kind: "evaluate"; value: Node }
+  | { kind: "if"; test: Node; whenTrue: readonly Statement[]; whenFalse: readonly Statement[] }
+  /** All the values are worked out, and then written together. With `adds` each is added. */
+  | { kind: "write"; subject: Node; writes: readonly Write[]; adds: boolean; place?: Place }
+  | { kind: "assign"; scalar: Scalar; value: Node }
+  /** The items are all found first, and taken in ascending order; one that has been removed by then is skipped. */
+  | { kind: "each"; search: Search; selection?: Selection; body: readonly Statement[] }
+  | { kind: "send"; message: number; recipient: Node; payload: Node; delay?: Node; sender?: Node }
+  | { kind: "remove"; agent: Node }
+  /** `position` is a cell, x and y, or a node of the path network. `writes` follow the newborn's own inits. */
+  | {
+      kind: "spawn";
+      population: Population;
+      state: number;
+      position?: readonly Node[];
+      writes: readonly Write[];
+      parent?: Node;
+      place: Place;
+    }
+  /** Sets off, by the method of `Motion` that `how` names. */
+  | { kind: "trip"; agent: Node; how: "moveTo" | "forward" | "travel"; operands: readonly Node[]; place: Place }
+  /** Without a weight, unlinks. */
+  | { kind: "link"; network: Network; from: Node; to: Node; weight?: Node }
+  /** Has an agent's condition or hazard looked at again. */
+  | { kind: "retest"; trigger: number; agent: Node }
+>;
+
+export type StatementOf<Kind extends Statement["kind"]> = Extract<Statement, { kind: Kind }>;
+
+/** Statements and then, perhaps, a value. */
+export interface Body {
+  readonly statements: readonly Statement[];
+  readonly value?: Node;
+}

@@ -1,0 +1,114 @@
+/** A whole model, lowered. */
+import type { PathNetwork } from "../../engine/space/path-network.ts";
+import type { CheckedModel, DatedEvent, Measure, Transition } from "../../model/checked.ts";
+import type { Extension } from "../extension.ts";
+import type { Body, Local, Operator } from "./nodes.ts";
+import type { Column, Fact, Ground, Network, PatchColumn, Population, Scalar } from "./world.ts";
+
+/** A piece of a model that runs. All of them are listed in `LoweredModel.routines`, which is what the planner rewrites. */
+export interface Routine extends Body {
+  /**
+   * When it runs: while agents or patches are made (`init`), as part of `actor`'s own tick, to report (measures and
+   * time averages), on entering a state, which may be during initialisation (`entry`), or at any `other` time.
+   */
+  readonly role: "init" | "entry" | "tick" | "report" | "other";
+  readonly actor?: Population;
+}
+
+/** What makes one condition or hazard worth looking at again. */
+export interface Watch {
+  /** A change to the agent's own: that agent. */
+  readonly own: ReadonlySet<Fact>;
+  /** A change to a neighbour's, or to a patch nearby: those that `find` names, given the agent or cell in `changed`. */
+  readonly nearby: readonly { readonly facts: ReadonlySet<Fact>; readonly changed: Local; readonly find: Routine }[];
+  /** A link is made or broken: its two ends. */
+  readonly links: ReadonlySet<Network>;
+  /** Any change: every agent. */
+  readonly everyone: Wake;
+  /** Any change: the `parts`, which are the same for all agents; and every agent only if one of those has changed. */
+  readonly shared: Wake;
+  readonly parts: readonly Routine[];
+}
+
+/** Some facts, and the times at which something that reads only the clock next changes. */
+export interface Wake {
+  readonly facts: ReadonlySet<Fact>;
+  readonly alarms: readonly Routine[];
+}
+
+export type Trigger = Readonly<
+  | { kind: "timeout"; duration: Routine }
+  /** Fires at `own` times `shared`. With a watch it is a hazard, whose own factor follows every change. */
+  | { kind: "rate"; own: Routine; shared: Routine; wake: Wake; watch?: Watch; scan?: number }
+  | { kind: "condition"; test: Routine; watch: Watch; scan?: number }
+  /** No message: any. */
+  | { kind: "message"; message?: number }
+  | { kind: "tick"; test: Routine }
+>;
+
+export interface LoweredTransition {
+  /** Numbered across the model in the order of firing: by population, and for conditions the innermost source first. */
+  readonly number: number;
+  /** Its position in the type's transitions. */
+  readonly index: number;
+  readonly declared: Transition;
+  readonly trigger: Trigger;
+  readonly guard?: Routine;
+  readonly actions: Routine;
+}
+
+export interface Behaviour {
+  readonly population: Population;
+  /** The acting agent, in all of these routines. */
+  readonly self: Local;
+  /** Each gives one of: a cell; x and y; a node of the path network. */
+  readonly placement: readonly Routine[];
+  /** In order. With `fromTable`, the value is the initial agents' alone, and a newborn starts at 0. */
+  readonly inits: readonly { readonly column: Column; readonly value: Routine; readonly fromTable: boolean }[];
+  readonly states: readonly { readonly entry: Routine; readonly exit: Routine }[];
+  readonly transitions: readonly LoweredTransition[];
+  /** The lets, which its tick transitions read too, and then `on_tick`. */
+  readonly turn: Routine;
+  /** The population's mean of each numeric attribute. */
+  readonly means: readonly Routine[];
+}
+
+export interface PatchBehaviour {
+  readonly column: PatchColumn;
+  readonly cell: Local;
+  readonly init: Routine;
+  /** The values of `init`, for a patch that grows back to them. */
+  readonly first?: PatchColumn;
+  /** A cell's value after a patch tick, from the values before it. */
+  readonly update?: Routine;
+}
+
+/** A routine that an extension calls as a function of `parameters`, in the form that `Type` describes. */
+export interface Exposed {
+  readonly routine: Routine;
+  readonly parameters: readonly Local[];
+  /** Whose stream it draws from: the first parameter's, or one that is given before them all, as (streams, at). */
+  readonly stream: "actor" | "given" | "none";
+}
+
+export interface LoweredModel {
+  readonly model: CheckedModel;
+  readonly populations: readonly Population[];
+  readonly grounds: readonly Ground[];
+  readonly networks: readonly Network[];
+  readonly scalars: readonly Scalar[];
+  readonly paths: PathNetwork;
+  readonly messages: readonly string[];
+  readonly behaviours: readonly Behaviour[];
+  readonly patches: readonly PatchBehaviour[];
+  readonly events: readonly { readonly declared: DatedEvent; readonly actions: Routine }[];
+  readonly measures: readonly { readonly declared: Measure; readonly value: Routine }[];
+  readonly stopWhen?: Routine;
+  readonly routines: readonly Routine[];
+  readonly extensions: readonly Extension[];
+  readonly exposed: readonly Exposed[];
+  readonly externals: readonly Operator[];
+}
+
+/** The number of the message that ends a trip. */
+export const ARRIVED = 0;

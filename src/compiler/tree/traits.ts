@@ -1,0 +1,161 @@
+/** What nodes read and statements write. Rate forms, wake-ups, warnings and planner rules all rest on these. */
+import type { Local, Node, Source, Statement } from "./nodes.ts";
+import { allStatements, childrenOf, nodesOf, nodesOfSource } from "./walk.ts";
+import type { Fact, Population } from "./world.ts";
+
+export interface Traits {
+  readonly reads: ReadonlySet<Fact>;
+  /** Those that it reads and does not itself define. */
+  readonly locals: ReadonlySet<Local>;
+  readonly draws: boolean;
+  readonly faults: boolean;
+  readonly acts: boolean;
+  /** It holds a loop. */
+  readonly searches: boolean;
+}
+
+export function populationOf({ type }: Node | Local): Population {
+  if (type.kind !== "agent") throw new Error(`Expected an agent, not ${type.kind}`);
+  return type.population;
+}
+
+/** What decides which items a source has, besides its operands. */
+export function factsOfSource(source: Source): Fact[] {
+  switch (source.kind) {
+    case "agents":
+      return [source.population.life];
+    case "near":
+    case "nearest":
+    case "occupants":
+      return [source.population.life, ...source.population.position];
+    case "linked":
+      return [source.network];
+    default:
+      return [];
+  }
+}
+
+/** What a node reads itself, apart from its children. */
+export function ownFacts(node: Node): readonly Fact[] {
+  if (node.kind === "scalar") return [node.scalar];
+  if (node.kind === "field") return [node.column];
+  if (node.kind === "inState") return node.population.inLeaf.slice(node.leaves.first, node.leaves.last + 1);
+  if (node.kind === "operation") return node.operator.reads ?? [];
+  return "search" in node ? factsOfSource(node.search.source) : [];
+}
+
+function definedBy(node: Node): Local[] {
+  if (node.kind === "bind") return [node.local];
+  if (!("search" in node)) return [];
+  const { item, source } = node.search;
+  const totals = node.kind === "reduce" ? node.reductions.map(({ total }) => total) : [];
+  return [item, ...totals, ...(source.kind === "linked" ? [source.weight] : [])];
+}
+
+const traits = new WeakMap<Node, Traits>();
+
+export function traitsOf(node: Node): Traits {
+  let known = traits.get(node);
+  if (known) return known;
+  const below = childrenOf(node).map(traitsOf);
+  const operator = node.kind === "operation" ? node.operator : undefined;
+  const reads = new Set(ownFacts(node));
+  const locals = new Set(node.kind === "local" ? [node.local] : []);
+  for (const child of below) {
+    for (const fact of child.reads) reads.add(fact);
+    for (const local of child.locals) locals.add(local);
+  }
+  for (const local of definedBy(node)) locals.delete(local);
+  const mayFault = node.kind === "distribution" || ("search" in node && node.search.source.kind === "range");
+  known = {
+    reads,
+    locals,
+    draws: node.kind === "pick" || !!operator?.draws || below.some(({ draws }) => draws),
+    faults: mayFault || !!operator?.faults || below.some(({ faults }) => faults),
+    acts: !!operator?.acts || below.some(({ acts }) => acts),
+    searches: "search" in node || below.some(({ searches }) => searches),
+  };
+  traits.set(node, known);
+  return known;
+}
+
+/** Whether a node may be evaluated earlier, later, more often or not at all, while what it reads stays the same. */
+export function isHarmless(node: Node): boolean {
+  const { draws, faults, acts } = traitsOf(node);
+  return !draws && !faults && !acts;
+}
+
+export const uses = (node: Node, local: Local) => traitsOf(node).locals.has(local);
+
+/** What statements may write; "anything" if they run other routines, as a birth does. */
+export function writesOf(statements: readonly Statement[]): ReadonlySet<Fact> | "anything" {
+  const facts = new Set<Fact>();
+  for (const statement of allStatements(statements)) {
+    if (["spawn", "remove"].includes(statement.kind) || nodesOf(statement).some((node) => traitsOf(node).acts)) return "anything";
+    if (statement.kind === "write") for (const { column } of statement.writes) facts.add(column);
+    if (statement.kind === "assign") facts.add(statement.scalar);
+    if (statement.kind === "link") facts.add(statement.network);
+    if (statement.kind !== "trip") continue;
+    const { position, heading } = populationOf(statement.agent);
+    for (const column of heading ? [...position, heading] : position) facts.add(column);
+  }
+  return facts;
+}
+
+/** Gives equal texts to nodes that mean the same, whatever their own locals are called. */
+export class Fingerprints {
+  readonly #numbers = new Map<unknown, number>();
+
+  /** `renamed` lists locals to treat as the same in every fingerprint, by position. */
+  of(node: Node | undefined, renamed: readonly Local[] = []): string {
+    if (!node) return "";
+    if (node.kind === "local" && renamed.includes(node.local)) return `$${renamed.indexOf(node.local)}`;
+    const inner = [...renamed, ...definedBy(node)];
+    return `${node.kind}[${this.#details(node)}](${childrenOf(node).map((child) => this.of(child, inner))})`;
+  }
+
+  ofSource(source: Source, item: Local): string {
+    return `${this.#sourceDetails(source)}(${nodesOfSource(source).map((node) => this.of(node, [item]))})`;
+  }
+
+  #number(thing: unknown): number {
+    if (!this.#numbers.has(thing)) this.#numbers.set(thing, this.#numbers.size);
+    return this.#numbers.get(thing) as number;
+  }
+
+  #details(node: Node): unknown {
+    switch (node.kind) {
+      case "constant":
+        return [node.type.kind, this.#number(node.value)];
+      case "local":
+        return this.#number(node.local);
+      case "scalar":
+        return this.#number(node.scalar);
+      case "field":
+        return this.#number(node.column);
+      case "inState":
+        return [node.leaves.first, node.leaves.last];
+      case "operation":
+        return [node.operator.name, this.#number(node.operator.about)];
+      case "conditional":
+      case "bind":
+        return "";
+      default: {
+        const reductions = node.kind === "reduce" ? node.reductions.map(({ kind, filter }) => [kind, !filter]) : [];
+        return [this.#sourceDetails(node.search.source), !node.search.filter, reductions];
+      }
+    }
+  }
+
+  #sourceDetails(source: Source): unknown {
+    return Object.entries({ ...source, ...("window" in source && source.window) })
+      .filter(([key, value]) => value !== undefined && key !== "window" && key !== "weight")
+      .map(([key, value]) => `${key}:${["population", "ground", "network"].includes(key) || typeof value !== "object" ? this.#number(value) : ""}`)
+      .sort();
+  }
+}
+
+export function areSame(a: Node, b: Node): boolean {
+  const prints = new Fingerprints();
+  return a === b || (a.kind === b.kind && prints.of(a) === prints.of(b));
+}

@@ -1,0 +1,170 @@
+/** Rebuilding and visiting the tree. Only this file knows where each kind keeps its children. */
+import type { Body, Node, Search, Source, Statement, Window } from "./nodes.ts";
+
+export type Rewrite = (node: Node) => Node;
+
+function mapWindow(window: Window, rewrite: Rewrite): Window {
+  return { ...window, centre: rewrite(window.centre), radius: rewrite(window.radius) };
+}
+
+export function mapSource(source: Source, rewrite: Rewrite): Source {
+  const maybe = (node?: Node) => node && rewrite(node);
+  switch (source.kind) {
+    case "agents":
+    case "cells":
+      return source;
+    case "near": {
+      const { x, y, radius, except } = source;
+      return { ...source, x: rewrite(x), y: rewrite(y), radius: rewrite(radius), except: maybe(except) };
+    }
+    case "nearest": {
+      const { x, y, count, except, among } = source;
+      return { ...source, x: rewrite(x), y: rewrite(y), count: rewrite(count), except: maybe(except), among: maybe(among) };
+    }
+    case "occupants":
+      return { ...source, window: mapWindow(source.window, rewrite), except: maybe(source.except) };
+    case "window":
+      return { ...source, window: mapWindow(source.window, rewrite) };
+    case "linked":
+      return { ...source, origin: rewrite(source.origin) };
+    case "range":
+      return { ...source, from: rewrite(source.from), to: rewrite(source.to), step: rewrite(source.step) };
+  }
+}
+
+function mapSearch(search: Search, rewrite: Rewrite): Search {
+  return { ...search, source: mapSource(search.source, rewrite), filter: search.filter && rewrite(search.filter) };
+}
+
+/** A node with each of its children rewritten, in the order in which they are evaluated. */
+export function mapChildren(node: Node, rewrite: Rewrite): Node {
+  switch (node.kind) {
+    case "constant":
+    case "local":
+    case "scalar":
+      return node;
+    case "field":
+    case "inState":
+      return { ...node, subject: rewrite(node.subject) };
+    case "operation":
+      return { ...node, operands: node.operands.map((operand) => rewrite(operand)) };
+    case "conditional":
+      return { ...node, test: rewrite(node.test), whenTrue: rewrite(node.whenTrue), whenFalse: rewrite(node.whenFalse) };
+    case "bind":
+      return { ...node, value: rewrite(node.value), body: rewrite(node.body) };
+    case "reduce":
+      return {
+        ...node,
+        search: mapSearch(node.search, rewrite),
+        reductions: node.reductions.map((each) => ({
+          ...each,
+          filter: each.filter && rewrite(each.filter),
+          value: rewrite(each.value),
+        })),
+        result: rewrite(node.result),
+      };
+    case "pick":
+      return { ...node, search: mapSearch(node.search, rewrite), keys: node.keys.map((key) => rewrite(key)) };
+    case "distribution": {
+      const share = node.share && rewrite(node.share);
+      return { ...node, share, search: mapSearch(node.search, rewrite), value: rewrite(node.value) };
+    }
+  }
+}
+
+/** A statement with its own nodes, and the statement lists inside it, rewritten. */
+export function mapStatement(
+  statement: Statement,
+  rewrite: Rewrite,
+  rewriteList: (statements: readonly Statement[]) => readonly Statement[],
+): Statement {
+  const maybe = (node?: Node) => node && rewrite(node);
+  const all = (nodes: readonly Node[]) => nodes.map((node) => rewrite(node));
+  switch (statement.kind) {
+    case "declare":
+    case "evaluate":
+    case "assign":
+      return { ...statement, value: rewrite(statement.value) };
+    case "if": {
+      const { test, whenTrue, whenFalse } = statement;
+      return { ...statement, test: rewrite(test), whenTrue: rewriteList(whenTrue), whenFalse: rewriteList(whenFalse) };
+    }
+    case "write": {
+      const writes = statement.writes.map((write) => ({ ...write, value: rewrite(write.value) }));
+      return { ...statement, subject: rewrite(statement.subject), writes };
+    }
+    case "each": {
+      const { search, selection, body } = statement;
+      const chosen = selection && { count: rewrite(selection.count), keys: all(selection.keys) };
+      return { ...statement, selection: chosen, search: mapSearch(search, rewrite), body: rewriteList(body) };
+    }
+    case "send": {
+      const { recipient, payload, delay, sender } = statement;
+      const parts = { recipient: rewrite(recipient), payload: rewrite(payload), delay: maybe(delay), sender: maybe(sender) };
+      return { ...statement, ...parts };
+    }
+    case "remove":
+    case "retest":
+      return { ...statement, agent: rewrite(statement.agent) };
+    case "spawn": {
+      const position = statement.position && all(statement.position);
+      const writes = statement.writes.map((write) => ({ ...write, value: rewrite(write.value) }));
+      return { ...statement, position, writes, parent: maybe(statement.parent) };
+    }
+    case "trip":
+      return { ...statement, agent: rewrite(statement.agent), operands: all(statement.operands) };
+    case "link":
+      return { ...statement, from: rewrite(statement.from), to: rewrite(statement.to), weight: maybe(statement.weight) };
+  }
+}
+
+function gather<Item>(map: (keep: (item: Item) => Item) => unknown): Item[] {
+  const items: Item[] = [];
+  map((item) => {
+    items.push(item);
+    return item;
+  });
+  return items;
+}
+
+const same = <Item>(item: Item) => item;
+
+export const childrenOf = (node: Node) => gather<Node>((keep) => mapChildren(node, keep));
+export const nodesOfSource = (source: Source) => gather<Node>((keep) => mapSource(source, keep));
+export const nodesOf = (statement: Statement) => gather<Node>((keep) => mapStatement(statement, keep, same));
+
+/** The statements of a list, and all those inside them. */
+export function allStatements(statements: readonly Statement[]): Statement[] {
+  return statements.flatMap((statement) => {
+    if (statement.kind === "each") return [statement, ...allStatements(statement.body)];
+    return statement.kind === "if" ? [statement, ...allStatements([...statement.whenTrue, ...statement.whenFalse])] : [statement];
+  });
+}
+
+/** The outermost nodes of a body. */
+export function rootsOf({ statements, value }: Body): Node[] {
+  return [...allStatements(statements).flatMap(nodesOf), ...(value ? [value] : [])];
+}
+
+/** Every node of a body, parents first. */
+export function allNodes(body: Body): Node[] {
+  const nodes = new Set(rootsOf(body));
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.add(child);
+  return [...nodes];
+}
+
+export function allSearches(body: Body): Search[] {
+  return [...allStatements(body.statements), ...allNodes(body)].flatMap((each) => ("search" in each ? [each.search] : []));
+}
+
+/** A body with each outermost node rewritten. */
+export function mapRoots({ statements, value }: Body, rewrite: Rewrite): Body {
+  const list = (each: readonly Statement[]): Statement[] => each.map((statement) => mapStatement(statement, rewrite, list));
+  return { statements: list(statements), value: value && rewrite(value) };
+}
+
+/** Applies `rewrite` to every node, children first. */
+export function everywhere(rewrite: Rewrite): Rewrite {
+  const descend: Rewrite = (node) => rewrite(mapChildren(node, descend));
+  return descend;
+}

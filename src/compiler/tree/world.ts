@@ -1,0 +1,158 @@
+/** The things that a model's expressions read and its actions write. */
+import type * as checked from "../../model/checked.ts";
+import type { Cells, Patch, Space, Topology } from "../../model/checked-spaces.ts";
+import { Chart } from "./chart.ts";
+import { cellOf, NUMBER, type Type } from "./types.ts";
+
+/** Something that can change during a run, known by its identity. `name` is for people. */
+export interface Fact {
+  readonly name: string;
+  /** It changes between events, as the time does. */
+  readonly drifts?: boolean;
+}
+
+export const TIME: Fact = { name: "the time", drifts: true };
+
+/** One value for each agent of a population. */
+export interface Column extends Fact {
+  readonly kind: "attribute" | "state" | "heading" | "x" | "y" | "cell";
+  readonly population: Population;
+  readonly type: Type;
+}
+
+/** One number for each cell of a space. */
+export interface PatchColumn extends Fact {
+  readonly kind: "patch";
+  readonly ground: Ground;
+  readonly declared: Patch;
+  readonly type: Type;
+}
+
+/** A variable, or a parameter that is compiled as data and then has its address for a name. */
+export interface Scalar extends Fact {
+  readonly kind: "variable" | "parameter";
+  readonly initial: number | string;
+  readonly type: Type;
+}
+
+/** The cells of a space, and their patches. */
+export class Ground {
+  readonly space: Space;
+  readonly cells: Cells;
+  readonly count: number;
+  /** The lower corner of cell (0, 0). */
+  readonly origin: readonly [number, number];
+  readonly patches = new Map<string, PatchColumn>();
+  readonly populations: Population[] = [];
+
+  constructor(space: Space, cells: Cells) {
+    this.space = space;
+    this.cells = cells;
+    this.count = cells.width * cells.height;
+    this.origin = space.kind === "continuous" ? [space.bounds[0], space.bounds[1]] : [0, 0];
+    for (const declared of cells.patches)
+      this.patches.set(declared.name, { kind: "patch", name: declared.name, ground: this, declared, type: NUMBER });
+  }
+}
+
+/** A population's own network, or a link type. */
+export interface Network extends Fact {
+  /** The name of its stream, and of its links in a checkpoint. */
+  readonly key: string;
+  readonly from: Population;
+  readonly to: Population;
+  readonly directed: boolean;
+  /** Also set by lowering, when it meets a link action with a weight. */
+  weighted: boolean;
+  readonly linkOnSpawn: boolean;
+  readonly topology: Topology;
+}
+
+export class Population {
+  readonly index: number;
+  readonly name: string;
+  readonly declared: checked.Population;
+  readonly type: checked.AgentType;
+  readonly space: Space | undefined;
+  readonly ground: Ground | undefined;
+  readonly chart: Chart;
+  readonly attributes = new Map<string, Column>();
+  readonly state: Column;
+  /** For each leaf: who is in it. */
+  readonly inLeaf: readonly Fact[];
+  /** Who is alive. */
+  readonly life: Fact;
+  readonly heading?: Column;
+  /** A cell on a grid, else x and y; nothing without a space. */
+  readonly position: readonly Column[];
+  readonly network: Network;
+  readonly synchronous: boolean;
+
+  // Set by lowering, when it meets an action that does so.
+  isBorn = false;
+  isRemoved = false;
+  travels = false;
+
+  constructor(index: number, declared: checked.Population, ground: Ground | undefined) {
+    const { name, type, network } = declared;
+    const column = (kind: Column["kind"], label: string = kind, values = NUMBER): Column => {
+      return { kind, name: label, population: this, type: values };
+    };
+    this.index = index;
+    this.name = name;
+    this.declared = declared;
+    this.type = type;
+    this.space = type.space;
+    this.ground = ground;
+    this.chart = new Chart(type);
+    for (const { name, categories } of type.attributes)
+      this.attributes.set(name, column("attribute", name, categories && { kind: "choice", names: categories }));
+    this.state = column("state", "state", { kind: "choice", names: this.chart.leafNames, statesOf: this });
+    this.inLeaf = this.chart.leafNames.map((leaf) => ({ name: `${name} in ${leaf}` }));
+    this.life = { name };
+    if (type.space?.kind === "continuous") this.heading = column("heading");
+    if (ground && type.space?.kind === "grid") this.position = [column("cell", "cell", cellOf(ground))];
+    else this.position = type.space ? [column("x"), column("y")] : [];
+    this.network = {
+      name,
+      key: `network/${name}`,
+      from: this,
+      to: this,
+      directed: network?.directed ?? false,
+      weighted: network?.topology.kind === "table" && network.topology.weight !== undefined,
+      linkOnSpawn: network?.linkOnSpawn ?? false,
+      topology: network?.topology ?? { kind: "none" },
+    };
+    this.synchronous = declared.tick?.activation === "synchronous";
+  }
+
+  /** The cells that its agents stand on, if it lives on a grid. */
+  get grid(): Ground | undefined {
+    return this.space?.kind === "grid" ? this.ground : undefined;
+  }
+
+  get mortal(): boolean {
+    return this.isBorn || this.isRemoved;
+  }
+
+  /** The width and height after which its space repeats. */
+  get wrap(): readonly [number, number] | undefined {
+    const { space } = this;
+    if (space?.kind === "grid" && space.cells.torus)
+      return [space.cells.width * space.cells.size, space.cells.height * space.cells.size];
+    if (space?.kind === "continuous" && space.edge === "wrap")
+      return [space.bounds[2] - space.bounds[0], space.bounds[3] - space.bounds[1]];
+    return undefined;
+  }
+
+  /** Those who are removed in a synchronous tick keep their slots until it ends. */
+  get capacity(): number {
+    const { count, maxCount } = this.declared;
+    return this.isBorn ? (this.synchronous && this.isRemoved ? 2 : 1) * maxCount : count;
+  }
+}
+
+/** Whether a fact changes between events: the time, a level, or the position of agents that travel. */
+export function drifts(fact: Fact | Column): boolean {
+  return "population" in fact ? (fact.kind === "x" || fact.kind === "y") && fact.population.travels : !!fact.drifts;
+}
