@@ -2,6 +2,7 @@
 import type { Roster } from "../engine/agents/roster.ts";
 import type { Clock } from "../engine/clock/clock.ts";
 import type { Part } from "../engine/clock/part.ts";
+import type { Stateful } from "../engine/memory/saved.ts";
 import type { Action } from "../model/checked-actions.ts";
 import type { Builtin } from "./lower/builtins/builtin.ts";
 import type { Lowering } from "./lower/lowering.ts";
@@ -46,6 +47,8 @@ export interface ExtensionInstance {
   /** The function behind each operator that the extension got from `Lowering.external`. */
   readonly externals: ReadonlyMap<Operator, AnyFunction>;
   readonly part?: Part;
+  /** State of its own, which is reset with each run and saved in checkpoints. */
+  readonly state?: Stateful;
   /** Called as each run starts. It may refuse, with a `TeemError`. */
   beforeRun?(): void;
   /** Whether a run has effects outside the program, and so may not be played again to stand in for itself. */

@@ -1,8 +1,9 @@
 /** A compiled model and its runs, as the rest of Teem and its users see them. */
 import type { Saved, SavedValue } from "../engine/memory/saved.ts";
-import type { Replication } from "../engine/replication.ts";
+import type { Replication, SeriesLabel } from "../engine/replication.ts";
 import type { CheckedModel } from "../model/checked.ts";
 import type { Problem } from "../problems/problem.ts";
+import type { CodeOptions } from "./behaviour/options.ts";
 
 export interface StartOptions {
   /** Default: the model's. */
@@ -45,6 +46,9 @@ export interface Execution {
   /** When something next happens; Infinity once the run has ended. */
   readonly nextTime: number;
   readonly ended: boolean;
+  readonly series: readonly SeriesLabel[];
+  /** The value of each of `series` now. */
+  readSeries(): Float64Array;
   /** Runs every instant up to and including `time`, or to the run's end. */
   advanceTo(time: number): void;
   /** Runs at most `instants` instants, so that a caller can show progress or stop. */
@@ -74,7 +78,9 @@ export interface CompiledModel {
   explain(): string;
 }
 
-export interface CompileOptions {
+export interface CompileOptions extends CodeOptions {
+  /** How many threads share a run's synchronous ticks and patch updates. Results do not depend on it. */
+  readonly threads?: number;
   /** Planner rules to leave out, by name; "all" gives the plain plan. */
   readonly without?: readonly string[] | "all";
 }

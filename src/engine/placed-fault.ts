@@ -1,5 +1,5 @@
 import { Fault } from "../problems/fault.ts";
-import type { Place } from "../problems/problem.ts";
+import type { Place, Problem } from "../problems/problem.ts";
 
 /** A `Fault`, and where in the model it arose. The run adds the time, the seed and the replication. */
 export class PlacedFault extends Error {
@@ -8,11 +8,15 @@ export class PlacedFault extends Error {
   /** Who was acting, as in `agent 3 of "People"`. */
   readonly actor: string | undefined;
 
-  constructor(fault: Fault, place: Place, actor?: string) {
+  /** For a place in a file other than the model's. */
+  readonly position: Pick<Problem, "file" | "line" | "column" | "excerpt"> | undefined;
+
+  constructor(fault: Fault, place: Place, actor?: string, position?: PlacedFault["position"]) {
     super(fault.message);
     this.fault = fault;
     this.place = place;
     this.actor = actor;
+    this.position = position;
   }
 }
 

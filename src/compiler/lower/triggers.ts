@@ -13,7 +13,7 @@ import { splitRate } from "./rates.ts";
 import type { Scope } from "./scope.ts";
 import { lowerWatch } from "./watches.ts";
 
-export function lowerTrigger({ trigger }: Transition, position: number, self: Local, scope: Scope, guard?: Node): Trigger {
+export function lowerTrigger({ trigger, from }: Transition, position: number, self: Local, scope: Scope, guard?: Node): Trigger {
   const { lowering } = scope;
   const population = populationOf(self);
   const routine = (value: Node) => lowering.routine("entry", { value }, population);
@@ -34,7 +34,7 @@ export function lowerTrigger({ trigger }: Transition, position: number, self: Lo
     }
     case "condition": {
       const test = lowerCondition(trigger.value, { ...scope, noDraws: "A condition" });
-      const [watch, drifting] = lowerWatch(lowering, position, self, guard ? [test, guard] : [test]);
+      const [watch, drifting] = lowerWatch(lowering, position, population.chart.spans[from], self, guard ? [test, guard] : [test]);
       warnOfDrift(drifting, trigger.value.path);
       return { kind: "condition", test: lowering.routine("other", { value: test }, population), watch, scan: trigger.scan };
     }
@@ -42,7 +42,7 @@ export function lowerTrigger({ trigger }: Transition, position: number, self: Lo
       const { kind, value, scale, scan } = trigger;
       const { own, shared } = splitRate(kind, value, scale, self, scope);
       const wake = new WakeList().addNode(shared);
-      const [watch, drifting = []] = kind === "hazard" ? lowerWatch(lowering, position, self, [own]) : [];
+      const [watch, drifting = []] = kind === "hazard" ? lowerWatch(lowering, position, population.chart.spans[from], self, [own]) : [];
       const all = new Set([...wake.drifting, ...drifting]);
       const refused = [...all].find((fact) => fact === TIME || "population" in fact);
       if (refused) {

@@ -1,7 +1,8 @@
 /** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
 import { NOWHERE } from "../../problems/problem.ts";
-import { multiply, number, numberIn, read } from "../tree/build.ts";
-import type { Local, Node, Source } from "../tree/nodes.ts";
+import type { Leaves } from "../tree/chart.ts";
+import { inState, multiply, number, numberIn, read } from "../tree/build.ts";
+import type { Local, Node, Search, Source } from "../tree/nodes.ts";
 import type { Watch } from "../tree/program.ts";
 import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tree/traits.ts";
 import { agentOf, cellOf, type Type } from "../tree/types.ts";
@@ -117,20 +118,24 @@ class Watcher {
 }
 
 /** Also gives the facts among those read that change between events. */
-export function lowerWatch(lowering: Lowering, trigger: number, self: Local, nodes: readonly Node[]): [Watch, Set<Fact>] {
+export function lowerWatch(lowering: Lowering, trigger: number, source: Leaves, self: Local, nodes: readonly Node[]): [Watch, Set<Fact>] {
   // Each test of a guard that draws moves a stream, so when it is tested may not depend on what was seen before.
   const watcher = new Watcher(self, !nodes.some((node) => traitsOf(node).draws));
   for (const node of nodes) watcher.visit(node);
+  const retesting = (search: Search) => {
+    const body = [{ kind: "retest", trigger, agent: read(search.item) } as const];
+    return lowering.routine("entry", { statements: [{ kind: "each", search, body }] });
+  };
   const nearby = [...watcher.nearby].flatMap(([reach, groups]) =>
     [...groups.values()].map(({ type, facts }) => {
       const changed = { type: type.kind === "cell" ? cellOf(type.ground) : agentOf(populationOf({ type })) };
       const search = searchOf(watcher.sourceFor(reach as Exclude<Reach, string>, read(changed)));
-      const body = [{ kind: "retest", trigger, agent: read(search.item) } as const];
-      return { facts, changed, find: lowering.routine("entry", { statements: [{ kind: "each", search, body }] }) };
+      return { facts, changed, find: retesting(search) };
     }),
   );
+  const all = retesting(searchOf({ kind: "agents", population: populationOf(self), living: true }, (agent) => inState(agent, source)));
   const { own, links, everyone, shared } = watcher;
   const parts = watcher.parts.map((value) => lowering.routine("other", { value }));
-  const watch = { own, nearby, links, parts, everyone: everyone.finish(lowering), shared: shared.finish(lowering) };
+  const watch = { own, nearby, links, parts, all, everyone: everyone.finish(lowering), shared: shared.finish(lowering) };
   return [watch, new Set([...everyone.drifting, ...shared.drifting])];
 }

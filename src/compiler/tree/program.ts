@@ -28,6 +28,8 @@ export interface Watch {
   /** Any change: the `parts`, which are the same for all agents; and every agent only if one of those has changed. */
   readonly shared: Wake;
   readonly parts: readonly Routine[];
+  /** Has every agent in the source state looked at again. */
+  readonly all: Routine;
 }
 
 /** Some facts, and the times at which something that reads only the clock next changes. */

@@ -1,4 +1,5 @@
 /** Choosing among the first `count` items of a list. No choice depends on the order in which an index found them. */
+import { Fault } from "../../problems/fault.ts";
 import { below } from "../random/stream.ts";
 import { select } from "../statistics/order.ts";
 import { NOBODY } from "./reference.ts";
@@ -56,12 +57,13 @@ export function topItems(items: Int32Array, values: Float64Array, width: number,
   return chosen.length;
 }
 
-/** Fisher and Yates. */
-export function shuffle(streams: Int32Array, at: number, items: Int32Array, count: number): void {
-  for (let k = count - 1; k > 0; k--) {
-    const other = below(streams, at, k + 1);
-    const item = items[other];
-    items[other] = items[k];
-    items[k] = item;
-  }
+export function hasItem(items: Int32Array, count: number, item: number): boolean {
+  for (let k = 0; k < count; k++) if (items[k] === item) return true;
+  return false;
+}
+
+/** How many a `SAMPLE` or `TOP` may take. */
+export function wantedCount(count: number): number {
+  if (count >= 0) return Math.floor(count);
+  throw new Fault(`Cannot choose ${count} agents`, "A count is 0 or more.");
 }

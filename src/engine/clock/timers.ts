@@ -53,6 +53,12 @@ export class Timer implements Stateful<Float64Array> {
     this.touch();
   }
 
+  /** For an agent that fires when its own `weight` times the exposure has grown by `threshold`. */
+  deadlineFor(threshold: number, weight: number): number {
+    if (Number.isNaN(weight)) badRate(weight);
+    return weight > 0 ? this.exposureNow() + threshold / weight : Infinity;
+  }
+
   /** Takes note of the deadline that has just been written to the agent's lane. */
   watch(agent: number): void {
     const deadline = this.lane.values[agent];

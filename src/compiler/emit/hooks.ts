@@ -1,0 +1,89 @@
+/** What has to be told when something changes. All hooks are installed before any code that writes is emitted. */
+import type { Fact, Ground, Network, Population } from "../tree/world.ts";
+import type { Code } from "./code.ts";
+import type { Frame } from "./frame.ts";
+
+/** Something that follows a population's agents: an index, a running total, or those who watch them. */
+export interface Keeper {
+  readonly population: Population;
+  /** An agent leaves before one of these changes for it, and joins again after. */
+  readonly inputs: ReadonlySet<Fact>;
+  /**
+   * Whom it holds while a synchronous tick is under way: the `living`; those `counted` at the start; those of the
+   * counted who are `remaining`. One that follows `links` is not told of births and removals.
+   */
+  readonly holds: "living" | "counted" | "remaining" | "links";
+  /** When it is first filled: as agents are `placed`, `before` or `after` their inits; `never` if it keeps nothing. */
+  readonly filled: "placed" | "before" | "after" | "never";
+  /** Only reports read it, so its population's own tick may pass it by and fill it afresh. */
+  readonly forReports?: boolean;
+  join(frame: Frame, agent: Code): void;
+  /** `changing` is empty for a removal. */
+  leave(frame: Frame, agent: Code, changing: readonly Fact[]): void;
+  clear?(frame: Frame): void;
+  /** In place of `clear` and joining everyone. */
+  fill?(frame: Frame): void;
+}
+
+/** Told that one of some facts has changed, for whichever agent or cell. */
+export interface Listener {
+  readonly facts: ReadonlySet<Fact>;
+  /** As for a keeper: it is told once, when the tick ends. */
+  readonly forReports?: boolean;
+  notify(frame: Frame): void;
+}
+
+/** Told of a write to one cell of a patch; with no cell, of a patch tick. */
+export interface PatchListener {
+  readonly ground: Ground;
+  readonly facts: ReadonlySet<Fact>;
+  notify(frame: Frame, cell?: Code): void;
+}
+
+/** Told of a link that has been made (1) or broken (-1), or has a new weight (0). */
+export interface LinkListener {
+  readonly network: Network;
+  notify(frame: Frame, from: Code, to: Code, change: Code): void;
+}
+
+export class Hooks {
+  readonly keepers: Keeper[] = [];
+  readonly patchListeners: PatchListener[] = [];
+  readonly linkListeners: LinkListener[] = [];
+  readonly #listeners = new Map<Fact, Listener[]>();
+  /** For each population, what its own tick has passed by. */
+  readonly #passed = new Map<Population, Set<Keeper | Listener>>();
+
+  listen(listener: Listener): void {
+    for (const fact of listener.facts) this.#listeners.set(fact, [...(this.#listeners.get(fact) ?? []), listener]);
+  }
+
+  listenersOf(facts: readonly Fact[]): Listener[] {
+    return [...new Set(facts.flatMap((fact) => this.#listeners.get(fact) ?? []))];
+  }
+
+  /** The keepers of a population that code in this frame has to keep up; with `facts`, those that read one. */
+  keepersFor(frame: Frame, population: Population, facts?: readonly Fact[]): Keeper[] {
+    const { initial, tickOf } = frame.context;
+    return this.keepers.filter((keeper) => {
+      if (keeper.population !== population || (facts && !facts.some((fact) => keeper.inputs.has(fact)))) return false;
+      if (initial) return keeper.filled !== "after";
+      return !(tickOf === population && this.#passBy(tickOf, keeper));
+    });
+  }
+
+  /** Tells the listeners of any of these facts. */
+  announce(frame: Frame, facts: readonly Fact[]): void {
+    const { tickOf } = frame.context;
+    for (const listener of this.listenersOf(facts)) if (!(tickOf && this.#passBy(tickOf, listener))) listener.notify(frame);
+  }
+
+  passedBy(population: Population): (Keeper | Listener)[] {
+    return [...(this.#passed.get(population) ?? [])];
+  }
+
+  #passBy(population: Population, hook: Keeper | Listener): boolean {
+    if (hook.forReports) this.#passed.set(population, (this.#passed.get(population) ?? new Set()).add(hook));
+    return !!hook.forReports;
+  }
+}

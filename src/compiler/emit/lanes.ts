@@ -1,0 +1,47 @@
+import { Lane } from "../../engine/agents/lane.ts";
+import type { LoweredTransition } from "../tree/program.ts";
+import type { Population } from "../tree/world.ts";
+import { type Code, js } from "./code.ts";
+import type { Emitter } from "./emitter.ts";
+import type { Storage } from "./storage.ts";
+
+/** Hands out one kind of column to a population's transitions. Those that are never armed together share one. */
+export class Lanes {
+  readonly columns: Code[] = [];
+  readonly #program: Emitter;
+  readonly #population: Population;
+  readonly #label: string;
+  readonly #given = new Map<LoweredTransition, Code>();
+
+  /** `label` names the kind in checkpoints. */
+  constructor(program: Emitter, population: Population, label: string, prefix: Code, storage: Storage, transitions: readonly LoweredTransition[]) {
+    this.#program = program;
+    this.#population = population;
+    this.#label = label;
+    const { lineages } = population.chart;
+    const owned = new Int32Array(lineages.length);
+    const ranks = transitions.map(({ declared }) => owned[declared.from]++);
+    for (const [k, transition] of transitions.entries()) {
+      const lane = lineages[transition.declared.from].slice(0, -1).reduce((sum, state) => sum + owned[state], ranks[k]);
+      while (this.columns.length <= lane) this.columns.push(program.of(population).array(prefix, storage, { cleared: false }));
+      this.#given.set(transition, this.columns[lane]);
+    }
+  }
+
+  has(transition: LoweredTransition): boolean {
+    return this.#given.has(transition);
+  }
+
+  column(transition: LoweredTransition): Code {
+    return this.#given.get(transition) as Code;
+  }
+
+  /** Code that makes the transition's `Lane`, and has it saved. */
+  lane(transition: LoweredTransition): Code {
+    const { chart, state } = this.#population;
+    const code = this.#program.of(this.#population);
+    const { first, last } = chart.spans[transition.declared.from];
+    const lane = this.#program.construct(Lane, js`Lane`, [this.column(transition), code.roster, code.column(state), first, last]);
+    return this.#program.stateful(code.label(`transition/${transition.index}/${this.#label}`), lane);
+  }
+}

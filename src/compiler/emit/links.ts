@@ -1,0 +1,132 @@
+import { Journal } from "../../engine/agents/journal.ts";
+import type { Edges } from "../../engine/links/edges.ts";
+import { Links } from "../../engine/links/network.ts";
+import * as topologies from "../../engine/links/topologies.ts";
+import type { Direction } from "../tree/types.ts";
+import type { Network, Population } from "../tree/world.ts";
+import { type Code, js } from "./code.ts";
+import type { Emitter } from "./emitter.ts";
+import type { Frame } from "./frame.ts";
+
+function drawEdges({ topology, from, to, directed }: Network, stream: Int32Array): Edges {
+  const { count } = from.declared;
+  switch (topology.kind) {
+    case "random":
+      if (from !== to) return topologies.bipartiteEdges(stream, count, to.declared.count, topology.p);
+      return topologies.randomEdges(stream, count, topology.p, directed);
+    case "small_world":
+      return topologies.smallWorldEdges(stream, count, topology.k, topology.beta);
+    case "scale_free":
+      return topologies.scaleFreeEdges(stream, count, topology.m);
+    case "table":
+      return { ...topology, count: topology.from.length };
+    case "none":
+      return { count: 0, from: new Int32Array(0), to: new Int32Array(0) };
+  }
+}
+
+/**
+ * A network's links. If a synchronous tick can change them they are kept twice: `live`, for actions, and `seen`, for
+ * reads, which catches up from a journal when the tick ends.
+ */
+export class LinksCode {
+  readonly seen: Code;
+  readonly #live: Code;
+  readonly #journal?: Code;
+  readonly #program: Emitter;
+  readonly #network: Network;
+  readonly #shape;
+
+  constructor(program: Emitter, network: Network) {
+    const { from, to, directed, weighted, key } = network;
+    const { plan, source } = program;
+    this.#program = program;
+    this.#network = network;
+    const withinPopulation = from === to;
+    this.#shape = { fromCapacity: from.capacity, toCapacity: to.capacity, mutual: withinPopulation && !directed, withinPopulation, weighted, reversed: false };
+    const links = program.construct(Links, js`Links`, [source.bind(this.#shape, js`shape`), program.of(from).roster]);
+    this.seen = this.#live = program.declare(js`links`, program.stateful(plan.hasLinks(network) ? key : undefined, links));
+    if (!plan.changesLinks(network) || !(from.synchronous || to.synchronous)) return;
+    this.#live = program.declare(js`liveLinks`, program.stateful(undefined, links));
+    this.#journal = program.declare(js`linkJournal`, program.stateful(undefined, program.construct(Journal, js`Journal`)));
+  }
+
+  /** An `Adjacency`. */
+  side(direction: Direction, living: boolean): Code {
+    if (direction === "backward") this.#shape.reversed = true;
+    return js`${living ? this.#live : this.seen}.${direction === "forward" ? js`forward` : js`backward`}`;
+  }
+
+  forEach(frame: Frame, direction: Direction, living: boolean, agent: Code, body: (inner: Frame, other: Code, weight: Code) => void): void {
+    const side = this.side(direction, living);
+    const targets = frame.constant(js`targets`, js`${side}.targets`);
+    const start = frame.constant(js`start`, js`${side}.start[${agent}]`);
+    frame.count(js`link`, start, frame.constant(js`end`, js`${start} + ${side}.degree[${agent}]`), (inner, link) =>
+      body(inner, inner.constant(js`other`, js`${targets}[${link}]`), this.#network.weighted ? js`${side}.weights[${link}]` : js`1`),
+    );
+  }
+
+  /** Draws the first links. */
+  load(frame: Frame): void {
+    const [stream] = this.#program.stream(this.#network.key);
+    frame.at(this.#network.from.declared);
+    frame.line(js`${this.seen}.load(${frame.bind(drawEdges, js`drawEdges`)}(${frame.bind(this.#network, js`network`)}, ${stream}));`);
+    this.copyToLive(frame);
+  }
+
+  copyToLive(frame: Frame): void {
+    if (this.#journal) frame.line(js`${this.#live}.restore(${this.seen}.save());`);
+  }
+
+  /** Links two agents; with no weight, unlinks them. */
+  change(frame: Frame, from: Code, to: Code, weight?: Code): void {
+    const program = this.#program;
+    const journal = this.#journal;
+    const parameters = [js`from`, js`to`, js`makes`, js`weight`];
+    const staged = (name: Code) =>
+      program.define(name, parameters, { anyTime: true }, (inner) => {
+        inner.line(js`if (makes) ${this.#live}.add(from, to, weight); else ${this.#live}.delete(from, to);`);
+        const { from: first, to: second } = this.#network;
+        inner.line(js`if (${program.ticking} !== ${first.index + 1} && ${program.ticking} !== ${second.index + 1}) return ${this.#applying()}(from, to, makes, weight);`);
+        inner.line(js`const row = ${journal as Code}.add(${parameters.length});`);
+        for (const [k, value] of parameters.entries()) inner.line(js`${journal as Code}.numbers[row + ${k}] = +${value};`);
+      });
+    const name = journal ? program.helper(journal, js`changeLiveLink`, staged) : this.#applying();
+    frame.line(js`${name}(${from}, ${to}, ${weight ? js`true` : js`false`}, ${weight ?? 0});`);
+  }
+
+  #applying(): Code {
+    const program = this.#program;
+    return program.helper(this, js`changeLink`, (name) =>
+      program.define(name, [js`from`, js`to`, js`makes`, js`weight`], { anyTime: true }, (frame) => {
+        frame.line(js`const change = makes ? +${this.seen}.add(from, to, weight) : 0 - ${this.seen}.delete(from, to);`);
+        for (const listener of program.hooks.linkListeners) if (listener.network === this.#network) listener.notify(frame, js`from`, js`to`, js`change`);
+        program.hooks.announce(frame, [this.#network]);
+      }),
+    );
+  }
+
+  /** When a synchronous tick ends. */
+  catchUp(frame: Frame): void {
+    const journal = this.#journal;
+    if (!journal) return;
+    frame.nest(js`for (let row = 0, { numbers } = ${journal}; row < ${journal}.length; row += 4)`, (inner) =>
+      inner.line(js`${this.#applying()}(numbers[row] | 0, numbers[row + 1] | 0, numbers[row + 2] === 1, numbers[row + 3]);`),
+    );
+    frame.line(js`${journal}.reset();`);
+  }
+
+  /** Breaks all the links of an agent that is being removed. */
+  dropAll(frame: Frame, population: Population, agent: Code): void {
+    const { from, to } = this.#network;
+    const drop = (direction: Direction) => {
+      const side = this.side(direction, true);
+      frame.nest(js`while (${side}.degree[${agent}] > 0)`, (inner) => {
+        const other = inner.constant(js`other`, js`${side}.targets[${side}.start[${agent}] + ${side}.degree[${agent}] - 1]`);
+        this.change(inner, ...((direction === "forward" ? [agent, other] : [other, agent]) as [Code, Code]));
+      });
+    };
+    if (from === population) drop("forward");
+    if (to === population && !this.#shape.mutual) drop("backward");
+  }
+}

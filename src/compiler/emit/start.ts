@@ -1,0 +1,98 @@
+/** Making a run's first agents, and taking up a saved run. */
+import type { Behaviour } from "../tree/program.ts";
+import { place, startAgent } from "./births.ts";
+import { type Code, js } from "./code.ts";
+import type { Frame } from "./frame.ts";
+import type { Keeper } from "./hooks.ts";
+import { enterLeaf } from "./transitions.ts";
+import { fill, store } from "./writes.ts";
+
+/** The consecutive agents that start in each leaf. */
+function startingLeaves({ population: { declared, chart, type } }: Behaviour): { leaf: number; from: number; to: number }[] {
+  let next = 0;
+  const groups = [...declared.initial, { state: type.initialState, count: declared.count }].map(({ state, count }) => {
+    const from = next;
+    next = Math.min(from + count, declared.count);
+    return { leaf: chart.defaults[state], from, to: next };
+  });
+  return groups.filter(({ from, to }) => from < to);
+}
+
+/** Calls a function of each initial agent. */
+function forEachInitial(frame: Frame, { population }: Behaviour, prefix: Code, body: (own: Frame, agent: Code) => void): void {
+  const { program } = frame;
+  const each = program.defineFor(population, program.source.name(prefix), { initial: true }, body);
+  // A loop in a function of its own is optimised as soon as it is hot.
+  const all = program.define(program.source.name(js`${prefix}All`), [], {}, (own) =>
+    own.count(js`slot`, 0, population.declared.count, (inner, slot) => inner.line(js`${each}(${slot});`)),
+  );
+  frame.line(js`${all}();`);
+}
+
+function fillAll(frame: Frame, ...stages: Keeper["filled"][]): void {
+  for (const keeper of frame.program.hooks.keepers) if (stages.includes(keeper.filled)) fill(frame, keeper);
+}
+
+function bringIntoBeing(frame: Frame, behaviour: Behaviour): void {
+  const { program } = frame;
+  const { population } = behaviour;
+  const { chart, state } = population;
+  const code = program.of(population);
+  for (const { leaf, from, to } of startingLeaves(behaviour)) {
+    if (code.has(state)) frame.line(js`${code.column(state)}.fill(${leaf}, ${from}, ${to});`);
+    for (const each of chart.lineages[chart.leaves[leaf]]) frame.line(js`${code.census}.change(${each}, ${to - from});`);
+  }
+  forEachInitial(frame, behaviour, js`place`, (outer, agent) => {
+    const own = startAgent(outer, population, agent, agent);
+    place(own, population, agent);
+    if (code.serials) own.line(js`${code.serialOf(agent)} = ${agent} + 1;`);
+    if (code.counted) own.line(js`${code.counted}[${agent}] = 1;`);
+    for (const keeper of program.hooks.keepersFor(own, population)) if (keeper.filled === "placed") keeper.join(own, agent);
+  });
+}
+
+/** `startParts` is run once every agent exists, and before any init. */
+export function emitInitialisation(frame: Frame, startParts: Code): void {
+  const { program } = frame;
+  const { model, hooks, plan } = program;
+  frame.line(js`${program.initialising} = 1;`);
+  for (const keeper of hooks.keepers) if (keeper.filled === "placed") keeper.clear?.(frame);
+  for (const ground of model.grounds) program.groundOf(ground).initialise(frame);
+  for (const behaviour of model.behaviours) bringIntoBeing(frame, behaviour);
+  for (const network of model.networks) if (network.topology.kind !== "none") program.linksOf(network).load(frame);
+  fillAll(frame, "before");
+  frame.line(startParts);
+  for (const behaviour of model.behaviours) {
+    const { population, inits } = behaviour;
+    const leaves = new Set(startingLeaves(behaviour).map(({ leaf }) => leaf));
+    forEachInitial(frame, behaviour, js`initialise`, (own, agent) => {
+      for (const { column, value } of inits) {
+        const given = plan.bodyOf(value).value;
+        if (given?.kind !== "constant" || given.value !== 0) store(own, agent, [[column, own.constant(js`value`, own.inline(value))]]);
+      }
+      own.nest(js`switch (${program.of(population).read(own, population.state, agent)})`, (choices) => {
+        for (const leaf of leaves)
+          choices.nest(js`case ${leaf}:`, (inner) => {
+            enterLeaf(inner, population, agent, leaf, 0);
+            inner.line(js`break;`);
+          });
+      });
+    });
+  }
+  fillAll(frame, "after");
+  frame.line(js`${program.initialising} = 0;`);
+}
+
+/** Works out afresh all that a checkpoint does not hold, and that a parameter may have gone into. */
+export function emitRefilling(frame: Frame): void {
+  fillAll(frame, "placed", "before", "after");
+}
+
+export function emitResumption(frame: Frame): void {
+  const { program } = frame;
+  for (const population of program.model.populations) {
+    const code = program.of(population);
+    if (code.counted) code.forEach(frame, (inner, agent) => inner.line(js`${code.counted as Code}[${agent}] = 1;`));
+  }
+  for (const network of program.model.networks) if (program.plan.hasLinks(network)) program.linksOf(network).copyToLive(frame);
+}

@@ -1,0 +1,303 @@
+/** Arming and firing the transitions that wait: timeouts, rates, hazards and conditions; and the ends of trips. */
+import { Batch } from "../../engine/agents/batch.ts";
+import { Lane } from "../../engine/agents/lane.ts";
+import { DUE, SPENT, Timer, Timers, UNARMED } from "../../engine/clock/timers.ts";
+import { standardExponential } from "../../engine/random/samplers.ts";
+import type { StatementOf } from "../tree/nodes.ts";
+import { ARRIVED, type LoweredTransition } from "../tree/program.ts";
+import { populationOf } from "../tree/traits.ts";
+import type { Column, Population } from "../tree/world.ts";
+import { type Code, join, js } from "./code.ts";
+import type { Emitter } from "./emitter.ts";
+import type { Frame } from "./frame.ts";
+import { Lanes } from "./lanes.ts";
+import { post } from "./statements.ts";
+import { FLOAT64, UINT8 } from "./storage.ts";
+import { emitFiring } from "./transitions.ts";
+import { around, store, write } from "./writes.ts";
+
+// The flags of an agent's condition or hazard.
+const QUEUED = 1;
+/** Found true, and waiting in the batch to fire. */
+const COLLECTED = 2;
+/** Fired in place, and not false since. */
+const HELD = 4;
+
+/** A transition that waits, with what it keeps for each agent. */
+export interface Waiting {
+  readonly population: Population;
+  readonly transition: LoweredTransition;
+  readonly timer?: Code;
+  readonly deadlines?: Code;
+  readonly weights?: Code;
+  readonly flags?: Code;
+}
+
+const isTimed = ({ trigger }: LoweredTransition) => trigger.kind === "timeout" || trigger.kind === "rate";
+const isWatched = ({ trigger }: LoweredTransition) => "watch" in trigger && trigger.watch !== undefined;
+
+/** A hazard's weight changes; a rate's is needed again only if the rate can be drawn again during one stay. */
+function keepsWeight(transition: LoweredTransition): boolean {
+  return transition.trigger.kind === "rate" && (isWatched(transition) || !!transition.guard || transition.declared.to === undefined);
+}
+
+export class TriggerCode {
+  /** By number. */
+  readonly waiting = new Map<number, Waiting>();
+  readonly timers?: Code;
+  readonly arrivals?: Code;
+  /** What is to fire; what is to be looked at again; what is to be armed when the synchronous tick ends. */
+  readonly batch: Code;
+  readonly pending: Code;
+  readonly unarmed: Code;
+  /** For each rate, what tells its watcher that the source state is no longer empty. */
+  readonly onFirstArming = new Map<number, Code>();
+  readonly #program: Emitter;
+  readonly #cleared = new Map<Population, readonly (readonly [Code, number])[]>();
+  readonly #trips = new Map<Population, { timer: Code; arrivals: Code }>();
+  readonly #armed = new Map<string, Waiting[]>();
+
+  constructor(program: Emitter) {
+    const { behaviours, populations } = program.model;
+    this.#program = program;
+    const batch = (name: Code) => program.declare(name, program.stateful(undefined, program.construct(Batch, js`Batch`)));
+    [this.batch, this.pending, this.unarmed] = [js`batch`, js`pending`, js`unarmed`].map(batch);
+    const timers = (name: Code, count: number, owners: readonly Population[]) => {
+      const expected = owners.reduce((entries, { declared }) => entries + declared.count, 64);
+      return count > 0 ? program.declare(name, program.stateful(undefined, program.construct(Timers, js`Timers`, [program.clock, count, expected]))) : undefined;
+    };
+    const timed = behaviours.filter(({ transitions }) => transitions.some(isTimed));
+    const travellers = populations.filter(({ travels }) => travels);
+    this.timers = timers(js`timers`, timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length, timed.map(({ population }) => population));
+    this.arrivals = timers(js`arrivals`, travellers.length, travellers);
+    for (const { population, transitions } of behaviours) this.#declare(population, transitions);
+  }
+
+  #timer(timers: Code | undefined, name: string, trigger: number, lane: Code, rate: number): Code {
+    const program = this.#program;
+    return program.declare(js`timer`, program.stateful(name, program.construct(Timer, js`Timer`, [timers as Code, trigger, lane, rate])));
+  }
+
+  #declare(population: Population, transitions: readonly LoweredTransition[]): void {
+    const program = this.#program;
+    const code = program.of(population);
+    const deadlines = new Lanes(program, population, "deadlines", js`deadlines`, FLOAT64, transitions.filter(isTimed));
+    const weights = new Lanes(program, population, "weights", js`weights`, FLOAT64, transitions.filter(keepsWeight));
+    const flags = new Lanes(program, population, "flags", js`flags`, UINT8, transitions.filter(isWatched));
+    const kept = (lanes: Lanes, transition: LoweredTransition) => {
+      if (!lanes.has(transition)) return undefined;
+      program.declare(js`lane`, lanes.lane(transition));
+      return lanes.column(transition);
+    };
+    for (const transition of transitions.filter((each) => isTimed(each) || isWatched(each))) {
+      const { number, index, trigger, declared } = transition;
+      const label = code.label(`transition/${index}/clock`);
+      const timer = isTimed(transition) ? this.#timer(this.timers, label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0) : undefined;
+      const waiting = { population, transition, timer, deadlines: deadlines.column(transition), weights: kept(weights, transition), flags: kept(flags, transition) };
+      const key = `${population.index}/${declared.from}`;
+      this.waiting.set(number, waiting);
+      this.#armed.set(key, [...(this.#armed.get(key) ?? []), waiting]);
+    }
+    this.#cleared.set(population, [...deadlines.columns.map((column) => [column, SPENT] as const), ...flags.columns.map((column) => [column, 0] as const)]);
+    if (!population.travels) return;
+    const arrivals = code.array(js`arrivals`, FLOAT64, { cleared: false });
+    const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
+    this.#trips.set(population, { arrivals, timer: this.#timer(this.arrivals, code.label("arrivals/clock"), population.index, lane, 1) });
+  }
+
+  armedBy(population: Population, state: number): readonly Waiting[] {
+    return this.#armed.get(`${population.index}/${state}`) ?? [];
+  }
+
+  #inSource(frame: Frame, { population, transition }: Waiting, agent: Code): Code {
+    const code = this.#program.of(population);
+    return code.isAmong(code.read(frame, population.state, agent), population.chart.spans[transition.declared.from]);
+  }
+
+  #add(batch: Code, { population, transition }: Waiting, agent: Code): Code {
+    return js`${batch}.add(${transition.number}, ${this.#program.of(population).offset} + ${agent});`;
+  }
+
+  /** On entering the source state. */
+  arm(frame: Frame, waiting: Waiting, agent: Code): void {
+    const { deadlines, flags, transition } = waiting;
+    if (flags) {
+      frame.line(js`${flags}[${agent}] = ${QUEUED};`);
+      frame.line(this.#add(this.pending, waiting, agent));
+    }
+    if (!deadlines) return;
+    const wake = this.onFirstArming.get(transition.number);
+    if (wake) frame.line(wake);
+    const postpone = (inner: Frame) => {
+      inner.line(js`${deadlines}[${agent}] = ${UNARMED};`);
+      inner.line(this.#add(this.unarmed, waiting, agent));
+    };
+    frame.branch(frame.ticking(), postpone, (inner) => this.#draw(inner, waiting, agent, true));
+  }
+
+  /** Sets an agent's deadline. A rate's own factor is evaluated only when it is `fresh` in the state. */
+  #draw(frame: Frame, waiting: Waiting, agent: Code, fresh: boolean): void {
+    const { timer, deadlines, weights, transition } = waiting;
+    const { trigger, number } = transition;
+    const deadline = js`${deadlines as Code}[${agent}]`;
+    const watch = js`${timer as Code}.watch(${agent});`;
+    if (trigger.kind === "timeout") {
+      frame.line(js`${deadline} = ${this.#program.clock}.now + ${frame.inline(trigger.duration)};`);
+      frame.line(watch);
+    }
+    if (trigger.kind !== "rate") return;
+    const threshold = frame.constant(js`threshold`, js`${frame.bind(standardExponential, js`standardExponential`)}(${frame.stream})`);
+    if (trigger.watch) {
+      frame.line(js`${weights as Code}[${agent}] = -${threshold};`);
+      frame.line(js`${deadline} = ${SPENT};`);
+      this.retest(frame, number, agent);
+      return;
+    }
+    const weight = frame.constant(js`weight`, fresh ? frame.inline(trigger.own) : js`${weights as Code}[${agent}]`);
+    if (weights && fresh) frame.line(js`${weights}[${agent}] = ${weight};`);
+    frame.at(transition.declared);
+    frame.line(js`${deadline} = ${timer as Code}.deadlineFor(${threshold}, ${weight});`);
+    frame.line(watch);
+  }
+
+  /** On removal. */
+  disarm(frame: Frame, population: Population, agent: Code): void {
+    for (const [column, value] of this.#cleared.get(population) ?? []) frame.line(js`${column}[${agent}] = ${value};`);
+    if (population.travels) this.halt(frame, population, agent);
+  }
+
+  retest(frame: Frame, trigger: number, agent: Code): void {
+    const waiting = this.waiting.get(trigger) as Waiting;
+    const flags = js`${waiting.flags as Code}[${agent}]`;
+    frame.nest(js`if (${this.#inSource(frame, waiting, agent)} && (${flags} & ${QUEUED}) === 0)`, (inner) => {
+      inner.line(js`${flags} |= ${QUEUED};`);
+      inner.line(this.#add(this.pending, waiting, agent));
+    });
+  }
+
+  /** Calls, for each pair in a batch, the function that `define` makes for its transition. `after` follows each. */
+  #dispatch(frame: Frame, batch: Code, prefix: Code, chosen: (waiting: Waiting) => unknown, define: (own: Frame, waiting: Waiting, agent: Code) => void, after?: Code): void {
+    const program = this.#program;
+    const cases = [...this.waiting.values()].filter(chosen);
+    if (cases.length === 0) return;
+    frame.count(js`k`, 0, js`${batch}.size`, (inner, k) => {
+      const agent = inner.constant(js`agent`, js`${batch}.agent(${k})`);
+      inner.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {
+        for (const waiting of cases) {
+          const { population, transition } = waiting;
+          const name = program.defineFor(population, program.source.name(prefix), {}, (own, slot) => define(own, waiting, slot));
+          choices.line(js`case ${transition.number}: ${name}(${agent} - ${program.of(population).offset}); break;`);
+        }
+      });
+      if (after) inner.line(after);
+    });
+    frame.line(js`${batch}.reset();`);
+  }
+
+  /** Arms what a synchronous tick has entered. */
+  armPostponed(frame: Frame): void {
+    this.#dispatch(frame, this.unarmed, js`arm`, ({ timer }) => timer, (own, waiting, agent) => {
+      own.line(js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`);
+      this.#draw(own, waiting, agent, true);
+    });
+  }
+
+  /** Follows the changes to hazards, and puts the conditions that have come true in the batch. */
+  testPending(frame: Frame): void {
+    this.#dispatch(frame, this.pending, js`test`, ({ flags }) => flags, (own, waiting, agent) => {
+      const { trigger, declared } = waiting.transition;
+      const flags = js`${waiting.flags as Code}[${agent}]`;
+      const alive = this.#program.of(waiting.population).isAlive(agent);
+      own.line(js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`);
+      own.line(js`${flags} &= ${HELD};`);
+      if (trigger.kind === "rate") {
+        const weight = own.constant(js`weight`, own.inline(trigger.own));
+        own.at({ path: `${declared.path}/hazard` });
+        own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
+      } else if (trigger.kind === "condition") {
+        own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
+        own.nest(js`else if (${flags} === 0)`, (inner) => {
+          inner.line(js`${flags} = ${COLLECTED};`);
+          inner.line(this.#add(this.batch, waiting, agent));
+        });
+      }
+    });
+  }
+
+  /** Fires the batch, skipping what has gone stale. `count` notes each firing, and `after` follows each. */
+  fireBatch(frame: Frame, count: (inner: Frame, transition: LoweredTransition) => void, after?: Code): void {
+    const define = (own: Frame, waiting: Waiting, agent: Code) => {
+      const { population, transition, deadlines } = waiting;
+      const { guard, trigger, declared } = transition;
+      const slot = js`${deadlines ?? (waiting.flags as Code)}[${agent}]`;
+      own.line(js`if (${deadlines ? js`${slot} !== ${DUE}` : js`(${slot} & ${COLLECTED}) === 0`} || !${this.#inSource(own, waiting, agent)}) return;`);
+      own.line(deadlines ? js`${slot} = ${SPENT};` : js`${slot} &= ${~COLLECTED};`);
+      count(own, transition);
+      const again = (inner: Frame) => trigger.kind === "rate" && this.#draw(inner, waiting, agent, false);
+      const fire = (inner: Frame) => {
+        if (!deadlines && declared.to === undefined) inner.line(js`${slot} |= ${HELD};`);
+        emitFiring(inner, population, agent, transition);
+        if (declared.to === undefined) again(inner);
+      };
+      own.branch(guard ? own.inline(guard) : true, fire, again);
+    };
+    this.#dispatch(frame, this.batch, js`fire`, () => true, define, after);
+  }
+
+  /** Ends any trip where the agent is now. */
+  halt(frame: Frame, population: Population, agent: Code): void {
+    frame.line(js`${this.#program.of(population).motion}.halt(${agent});`);
+    frame.line(js`${this.#trips.get(population)?.arrivals as Code}[${agent}] = ${SPENT};`);
+  }
+
+  #moving(frame: Frame, population: Population, agent: Code, change: () => void): void {
+    const { position } = population;
+    around(frame, population, agent, this.#program.hooks.keepersFor(frame, population, position), position, change);
+  }
+
+  setOff(frame: Frame, { agent: node, how, operands, place }: StatementOf<"trip">): void {
+    const population = populationOf(node);
+    const code = this.#program.of(population);
+    const { timer, arrivals } = this.#trips.get(population) as { timer: Code; arrivals: Code };
+    const agent = frame.settled(node);
+    const values = operands.map((operand) => frame.settled(operand));
+    const [x, y] = population.position.map((column) => code.next.get(column));
+    // A trip starts from where the agent has jumped to, so that jump cannot wait for the synchronous tick to end.
+    if (x && y)
+      frame.branch(frame.ticking(population), (ticking) =>
+        ticking.nest(js`if (!Number.isNaN(${x}[${agent}]))`, (jumped) => {
+          store(jumped, agent, population.position.map((column, axis) => [column, js`${[x, y][axis]}[${agent}]`]));
+          jumped.line(js`${x}[${agent}] = ${y}[${agent}] = NaN;`);
+        }),
+      );
+    this.#moving(frame, population, agent, () => {
+      frame.at(place);
+      frame.line(js`${arrivals}[${agent}] = ${code.motion}.${TRIPS[how]}(${join([agent, ...values])});`);
+    });
+    frame.line(js`${timer}.watch(${agent});`);
+    if (how !== "forward" || population.space?.kind !== "continuous" || population.space.edge !== "bounce") return;
+    write(frame, agent, [[population.heading as Column, frame.constant(js`heading`, js`${code.motion}.headingAfter(${agent}, ${values[0]})`)]]);
+  }
+
+  /** Ends the trips that are due, and posts their messages. */
+  land(frame: Frame): void {
+    const { batch } = this;
+    frame.line(js`${this.arrivals as Code}.collect(${batch});`);
+    frame.line(js`${batch}.sort();`);
+    frame.count(js`k`, 0, js`${batch}.size`, (each, k) =>
+      each.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {
+        for (const population of this.#trips.keys())
+          choices.nest(js`case ${population.index}:`, (inner) => {
+            const code = this.#program.of(population);
+            const agent = inner.constant(js`agent`, js`${batch}.agent(${k}) - ${code.offset}`);
+            this.#moving(inner, population, agent, () => inner.line(js`${code.motion}.arrive(${agent});`));
+            post(inner, ARRIVED, population, agent, js`0`);
+            inner.line(js`break;`);
+          });
+      }),
+    );
+    frame.line(js`${batch}.reset();`);
+  }
+}
+
+const TRIPS = { moveTo: js`moveTo`, forward: js`forward`, travel: js`travel` };

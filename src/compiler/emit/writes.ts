@@ -1,0 +1,71 @@
+/** Changing an agent's columns, and telling all that follows them. */
+import type { Column, Fact, Population } from "../tree/world.ts";
+import { type Code, js } from "./code.ts";
+import type { Frame } from "./frame.ts";
+import type { Keeper } from "./hooks.ts";
+
+/** Columns of one population with their new values, which are constants or names. */
+export type Changes = readonly (readonly [Column, Code])[];
+
+/** Inside a synchronous tick, the write is held back until the tick ends. `facts` are what changes, if more is known. */
+export function write(frame: Frame, agent: Code, changes: Changes, adds = false, facts?: readonly Fact[]): void {
+  const { population } = changes[0][0];
+  const code = frame.program.of(population);
+  const hold = (inner: Frame) => {
+    for (const [column, value] of changes) {
+      const pending = (adds && code.added.get(column)) || (code.next.get(column) as Code);
+      inner.line(js`${pending}[${agent}] ${adds ? js`+=` : js`=`} ${value};`);
+    }
+  };
+  const land = (inner: Frame) => {
+    const sum = ([column, value]: Changes[number]) => [column, inner.constant(js`sum`, js`${code.column(column)}[${agent}] + ${value}`)] as const;
+    store(inner, agent, adds ? changes.map(sum) : changes, facts);
+  };
+  frame.branch(code.next.has(changes[0][0]) && frame.ticking(population), hold, land);
+}
+
+export function factsOf(column: Column): readonly Fact[] {
+  return column.kind === "state" ? [column, ...column.population.inLeaf] : [column];
+}
+
+/** Writes now. */
+export function store(frame: Frame, agent: Code, changes: Changes, facts = changes.flatMap(([column]) => factsOf(column))): void {
+  const { program } = frame;
+  const [[first, value]] = changes;
+  const { population } = first;
+  const code = program.of(population);
+  const keepers = program.hooks.keepersFor(frame, population, facts);
+  const wakes = program.hooks.listenersOf(facts).some(({ forReports }) => !forReports);
+  // A move nearly always changes something, and so does a transition.
+  const mayBeIdle = first.kind === "attribute" && (keepers.length > 0 || wakes);
+  frame.branch(mayBeIdle ? js`${code.column(first)}[${agent}] !== ${value}` : true, (inner) =>
+    around(inner, population, agent, keepers, facts, () => {
+      if (population.travels && first.kind === "x") program.triggers.halt(inner, population, agent);
+      for (const [column, each] of changes) inner.line(js`${code.column(column)}[${agent}] = ${each};`);
+    }),
+  );
+}
+
+/** Has an agent leave some keepers while `change` is made, and then announces the change. */
+export function around(frame: Frame, population: Population, agent: Code, keepers: readonly Keeper[], facts: readonly Fact[], change: () => void): void {
+  const { counted } = frame.program.of(population);
+  // A newborn can move on a grid before the synchronous tick that bore it has ended.
+  const holds = (keeper: Keeper) => (counted && keeper.holds === "counted" ? js`${counted}[${agent}] === 1` : true);
+  for (const keeper of keepers) frame.branch(holds(keeper), (inner) => keeper.leave(inner, agent, facts));
+  change();
+  for (const keeper of keepers) frame.branch(holds(keeper), (inner) => keeper.join(inner, agent));
+  frame.program.hooks.announce(frame, facts);
+}
+
+/** Fills a keeper from nothing. */
+export function fill(frame: Frame, keeper: Keeper): void {
+  const { program } = frame;
+  const name = program.helper(keeper, js`fill`, (own) =>
+    program.define(own, [], {}, (inner) => {
+      if (keeper.fill) return keeper.fill(inner);
+      keeper.clear?.(inner);
+      program.of(keeper.population).forEach(inner, (each, agent) => keeper.join(each, agent), keeper.holds === "living");
+    }),
+  );
+  frame.line(js`${name}();`);
+}

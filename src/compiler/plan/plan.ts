@@ -1,0 +1,133 @@
+import type { Code } from "../emit/code.ts";
+import type { Emitter } from "../emit/emitter.ts";
+import type { Frame } from "../emit/frame.ts";
+import { FLOAT64, INT32, type Storage, storageFor, UINT8, UINT16 } from "../emit/storage.ts";
+import type { Body, Local, Node, Search, Statement } from "../tree/nodes.ts";
+import type { LoweredModel, PatchBehaviour, Routine } from "../tree/program.ts";
+import { populationOf, traitsOf } from "../tree/traits.ts";
+import { allNodes, allSearches, allStatements, childrenOf, mapRoots } from "../tree/walk.ts";
+import type { Column, Network, PatchColumn, Population } from "../tree/world.ts";
+import { Ranges } from "./ranges.ts";
+
+export interface PlanOptions {
+  /** Whether the program tells an `Observer`. */
+  readonly observed: boolean;
+  readonly threads: number;
+}
+
+/** Emits something in another way. It is given the plain way, to wrap or to fall back on. */
+export type Strategy = (frame: Frame, plain: (frame: Frame) => void) => void;
+
+/** A set that holds every item of a search, and if `exact` no other. */
+export interface Members {
+  readonly exact: boolean;
+  /** A `RankedSet` that is up to date. */
+  set(frame: Frame): Code;
+}
+
+/** How a model is to be run. With no rule applied it is the plain plan, which the others are held to. */
+export class Plan {
+  readonly model: LoweredModel;
+  readonly options: PlanOptions;
+  /** What each rule did, for a person. */
+  readonly notes: string[] = [];
+  /** Run before any routine is emitted, to declare arrays and install hooks. */
+  readonly installers: ((program: Emitter) => void)[] = [];
+  readonly storages = new Map<Column | PatchColumn, Storage>();
+  /** By a search's item. */
+  readonly members = new Map<Local, Members>();
+  readonly ticks = new Map<Population, Strategy>();
+  readonly patchTicks = new Map<PatchBehaviour, Strategy>();
+  /** For a random activation: the loop over `order`, made of plain loops over stretches of it. */
+  readonly turnLoops = new Map<Population, (frame: Frame, order: Code, count: Code, plain: (frame: Frame, from: Code, to: Code) => void) => void>();
+  readonly #bodies: Map<Routine, Body>;
+  readonly #written = new Map<unknown, { sets: boolean; adds: boolean }>();
+  #ranges?: Ranges;
+  #ordered?: Set<Local>;
+
+  constructor(model: LoweredModel, options: PlanOptions) {
+    this.model = model;
+    this.options = options;
+    this.#bodies = new Map(model.routines.map((routine) => [routine, routine]));
+    const note = (target: unknown, how: "sets" | "adds") => this.#written.set(target, { ...this.writesTo(target), [how]: true });
+    for (const statement of this.statements()) {
+      if (statement.kind === "write") for (const { column } of statement.writes) note(column, statement.adds ? "adds" : "sets");
+      if (statement.kind === "link") note(statement.network, "sets");
+      if (statement.kind === "trip" && statement.how === "forward") note(populationOf(statement.agent).heading, "sets");
+    }
+    for (const { population, transitions } of model.behaviours)
+      if (transitions.some(({ declared }) => declared.to !== undefined)) note(population.state, "sets");
+  }
+
+  get ranges(): Ranges {
+    this.#ranges ??= new Ranges(this);
+    return this.#ranges;
+  }
+
+  routines(): Routine[] {
+    return [...this.#bodies.keys()];
+  }
+
+  bodyOf(routine: Routine): Body {
+    return this.#bodies.get(routine) as Body;
+  }
+
+  /** Replaces a routine's body, or adds a routine. */
+  setBody(routine: Routine, body: Body): void {
+    this.#bodies.set(routine, body);
+    this.#ranges?.learn(body);
+    this.#ordered = undefined;
+  }
+
+  /** Rewrites the outermost nodes of every routine. */
+  rewrite(rewrite: (node: Node, routine: Routine) => Node): void {
+    for (const [routine, body] of [...this.#bodies]) this.setBody(routine, mapRoots(body, (node) => rewrite(node, routine)));
+  }
+
+  statements(): Statement[] {
+    return [...this.#bodies.values()].flatMap(({ statements }) => allStatements(statements));
+  }
+
+  searches(): Search[] {
+    return [...this.#bodies.values()].flatMap(allSearches);
+  }
+
+  /** How actions change a column, a patch or a network. */
+  writesTo(target: unknown): { sets: boolean; adds: boolean } {
+    return this.#written.get(target) ?? { sets: false, adds: false };
+  }
+
+  changesLinks(network: Network): boolean {
+    return this.writesTo(network).sets || network.linkOnSpawn || network.from.isRemoved || network.to.isRemoved;
+  }
+
+  hasLinks(network: Network): boolean {
+    return network.topology.kind !== "none" || this.writesTo(network).sets || network.linkOnSpawn;
+  }
+
+  storageOf(column: Column | PatchColumn): Storage {
+    const { type } = column;
+    if (column.kind === "state") return column.population.chart.leaves.length > 256 ? UINT16 : UINT8;
+    if (type.kind === "choice") return storageFor({ low: 0, high: type.names.length - 1 });
+    return this.storages.get(column) ?? (type.kind === "cell" ? INT32 : FLOAT64);
+  }
+
+  /** Whether the order of a search's items can show in a result: in the rounding of a sum, or in who gets which draw. */
+  isOrdered(search: Search): boolean {
+    if (!this.#ordered) {
+      const ordered = new Set<Local>();
+      const draws = (node?: Node) => !!node && traitsOf(node).draws;
+      for (const body of this.#bodies.values()) {
+        for (const each of allStatements(body.statements))
+          if (each.kind === "each" && [each.search.filter, ...(each.selection?.keys ?? [])].some(draws)) ordered.add(each.search.item);
+        for (const node of allNodes(body)) {
+          if (!("search" in node)) continue;
+          const rounds = node.kind === "reduce" && node.reductions.some(({ kind, value }) => kind === "sum" && !this.ranges.of(value));
+          if (rounds || childrenOf(node).some(draws)) ordered.add(node.search.item);
+        }
+      }
+      this.#ordered = ordered;
+    }
+    return this.#ordered.has(search.item);
+  }
+}

@@ -1,0 +1,116 @@
+import { mostItems } from "../emit/searches.ts";
+import { WHOLE_STORAGES } from "../emit/storage.ts";
+import type { Body, Local, Node, Range, Search } from "../tree/nodes.ts";
+import { hull, MULTIPLY, TRUTH } from "../tree/operators.ts";
+import { add, field } from "../tree/build.ts";
+import { allNodes, allSearches, allStatements } from "../tree/walk.ts";
+import type { Fact } from "../tree/world.ts";
+import type { Plan } from "./plan.ts";
+
+const WHOLE: Range = { low: -Infinity, high: Infinity };
+const ZERO = hull(0);
+/** After so many rounds, a range that still grows jumps to that of the next kind of array. */
+const EXACT_ROUNDS = 3;
+
+const union = (a?: Range, b?: Range) => a && b && hull(a.low, a.high, b.low, b.high);
+const covers = (outer: Range, inner: Range) => outer.low <= inner.low && inner.high <= outer.high;
+
+/** Which values are sure to be whole numbers, and between which bounds, in every run of a model. */
+export class Ranges {
+  readonly #facts = new Map<Fact, Range | undefined>();
+  readonly #locals = new Map<Local, () => Range | undefined>();
+  #known = new WeakMap<Node, Range | undefined>();
+
+  constructor(plan: Plan) {
+    const { behaviours, patches, scalars } = plan.model;
+    for (const routine of plan.routines()) this.learn(plan.bodyOf(routine));
+    const writes: [Fact, Node | undefined][] = [];
+    const starting = (fact: Fact, range: Range | undefined) => this.#facts.set(fact, range);
+    for (const scalar of scalars) if (scalar.kind === "variable" && Number.isInteger(scalar.initial)) starting(scalar, hull(+scalar.initial));
+    for (const { column, value } of behaviours.flatMap(({ inits }) => inits)) {
+      starting(column, ZERO);
+      writes.push([column, plan.bodyOf(value).value]);
+    }
+    for (const { column, first, init, update } of patches) {
+      for (const each of first ? [column, first] : [column]) {
+        starting(each, ZERO);
+        writes.push([each, plan.bodyOf(init).value]);
+      }
+      if (update) writes.push([column, plan.bodyOf(update).value]);
+    }
+    for (const statement of plan.statements()) {
+      if (statement.kind === "assign") writes.push([statement.scalar, statement.value]);
+      if (statement.kind !== "write" && statement.kind !== "spawn") continue;
+      for (const { column, value } of statement.writes)
+        writes.push([column, statement.kind === "write" && statement.adds ? add(field(column, statement.subject), value) : value]);
+    }
+    for (let round = 0; this.#widen(writes, round >= EXACT_ROUNDS); round++) this.#known = new WeakMap();
+  }
+
+  #widen(writes: readonly [Fact, Node | undefined][], jumping: boolean): boolean {
+    let changed = false;
+    for (const [fact, value] of writes) {
+      const before = this.#facts.get(fact);
+      const after = union(before, value && this.of(value));
+      if (!before || (after && covers(before, after))) continue;
+      const jumped = after && (WHOLE_STORAGES.find(({ range }) => range && covers(range, after))?.range ?? WHOLE);
+      this.#facts.set(fact, jumping ? jumped : after);
+      changed = true;
+    }
+    return changed;
+  }
+
+  /** Takes note of the locals that a body defines. */
+  learn(body: Body): void {
+    const define = (local: Local, value: Node) => this.#locals.set(local, () => this.of(value));
+    for (const statement of allStatements(body.statements)) if (statement.kind === "declare") define(statement.local, statement.value);
+    for (const { source, item } of allSearches(body))
+      if (source.kind === "range") this.#locals.set(item, () => union(this.of(source.from), this.of(source.to)) ?? WHOLE);
+    for (const node of allNodes(body)) {
+      if (node.kind === "bind") define(node.local, node.value);
+      if (node.kind !== "reduce") continue;
+      for (const { kind, total, value } of node.reductions) if (kind === "sum") this.#locals.set(total, () => this.ofSum(node.search, value));
+    }
+  }
+
+  ofFact(fact: Fact): Range | undefined {
+    return this.#facts.get(fact);
+  }
+
+  ofSum({ source }: Search, value: Node): Range | undefined {
+    return MULTIPLY.range?.(this.of(value), hull(0, source.kind === "range" ? Infinity : mostItems(source)));
+  }
+
+  of(node: Node): Range | undefined {
+    if (!this.#known.has(node)) this.#known.set(node, this.#work(node));
+    return this.#known.get(node);
+  }
+
+  #work(node: Node): Range | undefined {
+    const { type } = node;
+    if (node.kind === "constant") return typeof node.value === "boolean" || Number.isInteger(node.value) ? hull(Number(node.value)) : undefined;
+    if (type.kind === "boolean") return TRUTH;
+    if (type.kind === "choice") return hull(0, type.names.length - 1);
+    if (type.kind === "agent") return hull(type.optional ? -2 : 0, type.population.capacity);
+    if (type.kind === "cell") return hull(type.optional ? -1 : 0, type.ground.count - 1);
+    if (type.kind !== "number") return undefined;
+    switch (node.kind) {
+      case "local":
+        return this.#locals.get(node.local)?.();
+      case "scalar":
+        return this.#facts.get(node.scalar);
+      case "field":
+        return this.#facts.get(node.column);
+      case "operation":
+        return node.operator.range?.(...node.operands.map((operand) => this.of(operand)));
+      case "conditional":
+        return union(this.of(node.whenTrue), this.of(node.whenFalse));
+      case "bind":
+        return this.of(node.body);
+      case "reduce":
+        return this.of(node.result);
+      default:
+        return undefined;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import type { Census } from "../../engine/agents/census.ts";
+import type { Roster } from "../../engine/agents/roster.ts";
+import { Clock } from "../../engine/clock/clock.ts";
+import type { Part } from "../../engine/clock/part.ts";
+import { type Driven, Schedule } from "../../engine/clock/schedule.ts";
+import type { Timer } from "../../engine/clock/timers.ts";
+import type { Links } from "../../engine/links/network.ts";
+import type { NumberArray } from "../../engine/memory/arrays.ts";
+import { Registry } from "../../engine/memory/registry.ts";
+import type { Motion } from "../../engine/space/motion.ts";
+import type { TimeAverages } from "../../engine/statistics/time-averages.ts";
+import type { Source } from "../emit/source.ts";
+import type { AnyFunction, ExtensionInstance } from "../extension.ts";
+import type { Observer } from "../interface.ts";
+import type { LoweredModel } from "../tree/program.ts";
+import type { Fact } from "../tree/world.ts";
+import { seriesOf } from "./layouts.ts";
+
+export interface PopulationState {
+  readonly roster: Roster;
+  readonly census: Census;
+  readonly averages: TimeAverages;
+  /** None for a type with one leaf. */
+  readonly states?: NumberArray;
+  readonly motion?: Motion;
+  readonly heading?: Float64Array;
+  readonly position: readonly NumberArray[];
+  readonly attributes: readonly NumberArray[];
+  readonly timers: readonly [transition: number, timer: Timer][];
+}
+
+/** What generated source returns. Its lists follow those of the `LoweredModel`. */
+export interface Generated extends Driven {
+  readonly part?: Part;
+  readonly populations: readonly PopulationState[];
+  readonly patches: readonly NumberArray[];
+  readonly links: readonly (Links | undefined)[];
+  seedRun(seed: number, replication: number): void;
+  initialise(): void;
+  /** In place of `initialise`, once the registry has been restored. */
+  resume(): void;
+  /** After a parameter has changed. */
+  reconsider(): void;
+}
+
+/** One copy of a program with all its memory. It serves one run after another, keeping its optimised code. */
+export class Machine {
+  readonly clock = new Clock();
+  readonly registry = new Registry();
+  readonly activity = new Int32Array(2);
+  /** The values of the parameters that are compiled as data. */
+  readonly parameters: Float64Array;
+  readonly generated: Generated;
+  readonly schedule: Schedule;
+  readonly extensions: ExtensionInstance[] = [];
+  observer: Observer = {};
+  readonly #model: LoweredModel;
+
+  constructor(model: LoweredModel, source: Source) {
+    this.#model = model;
+    this.parameters = new Float64Array(model.scalars.filter(({ kind }) => kind === "parameter").length);
+    this.generated = source.instantiate(this) as Generated;
+    this.schedule = new Schedule(this.generated, model.model.simulation, seriesOf(model, this.generated.part));
+  }
+
+  /** Called by the generated source, once its functions exist. */
+  attach(populations: readonly PopulationState[], routines: readonly AnyFunction[], announcers: ReadonlyMap<Fact, () => void>, settle: () => void) {
+    const { clock, activity, extensions, registry } = this;
+    const model = this.#model;
+    const rosters = populations.map(({ roster }) => roster);
+    for (const extension of model.extensions) {
+      const instance = extension.instantiate({
+        clock,
+        rosters,
+        activity,
+        settle,
+        routine: (exposed) => routines[model.exposed.indexOf(exposed)],
+        announcer: (fact) => announcers.get(fact),
+      });
+      extensions.push(instance);
+      if (instance.state) registry.add("code", instance.state);
+    }
+    const externals = model.externals.map((operator) => extensions.find((each) => each.externals.has(operator))?.externals.get(operator));
+    return { part: extensions.find(({ part }) => part)?.part, externals };
+  }
+}

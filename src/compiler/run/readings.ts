@@ -1,0 +1,101 @@
+/** Reading a machine's agents and statistics. Nothing here changes a run. */
+import type { AgentColumn, AgentTable, Summary } from "../../engine/replication.ts";
+import { summariseAttributes } from "../../engine/statistics/attributes.ts";
+import { Fault } from "../../problems/fault.ts";
+import { suggest } from "../../problems/suggest.ts";
+import type { PopulationView } from "../interface.ts";
+import type { LoweredModel } from "../tree/program.ts";
+import type { Population } from "../tree/world.ts";
+import type { Layouts } from "./layouts.ts";
+import type { Machine, PopulationState } from "./machine.ts";
+
+/** A name's position in a list. */
+export function positionOf(name: string, names: readonly string[], noun: string): number {
+  if (names.includes(name)) return names.indexOf(name);
+  throw new Fault(`There is no ${noun} "${name}".`, suggest(name, names), "E_USAGE");
+}
+
+function gathered(ids: Int32Array, read: (agent: number) => number): Float64Array {
+  const values = new Float64Array(ids.length);
+  for (let k = 0; k < ids.length; k++) values[k] = read(ids[k]);
+  return values;
+}
+
+function coordinatesOf({ grid }: Population, { position, motion }: PopulationState, ids: Int32Array) {
+  const [first, second] = position;
+  if (grid) {
+    const { width, size } = grid.cells;
+    const [cx, cy] = [gathered(ids, (agent) => first[agent] % width), gathered(ids, (agent) => Math.floor(first[agent] / width))];
+    return { x: cx.map((index) => (index + 0.5) * size), y: cy.map((index) => (index + 0.5) * size), cx, cy };
+  }
+  if (motion) return { x: gathered(ids, (agent) => motion.xOf(agent)), y: gathered(ids, (agent) => motion.yOf(agent)) };
+  return first ? { x: gathered(ids, (agent) => first[agent]), y: gathered(ids, (agent) => second[agent]) } : {};
+}
+
+export function viewOf(population: Population, state: PopulationState): PopulationView & { cx?: Float64Array; cy?: Float64Array } {
+  const { roster, states, heading, attributes } = state;
+  const { leaves } = population.chart;
+  const ids = roster.living();
+  return {
+    ids,
+    states: ids.map((agent) => leaves[states ? states[agent] : 0]),
+    ...coordinatesOf(population, state, ids),
+    ...(heading && { heading: gathered(ids, (agent) => heading[agent]) }),
+    attribute(name) {
+      const values = attributes[positionOf(name, [...population.attributes.keys()], "attribute")];
+      return gathered(ids, (agent) => values[agent]);
+    },
+  };
+}
+
+export function tableOf(population: Population, state: PopulationState): AgentTable {
+  const { type, attributes, name } = population;
+  const view = viewOf(population, state);
+  const builtIn = (["x", "y", "heading", "cx", "cy"] as const).flatMap((column) => {
+    const values = view[column];
+    return values && !attributes.has(column) ? [{ name: column, values }] : [];
+  });
+  const columns: AgentColumn[] = [
+    { name: "Id", values: view.ids },
+    { name: "State", values: view.states, names: type.states.map((each) => each.name) },
+    ...type.attributes.map((each) => ({ name: each.name, values: view.attribute(each.name), ...(each.categories && { names: each.categories }) })),
+    ...builtIn,
+  ];
+  return { population: name, columns };
+}
+
+function attributeValues({ chart, type }: Population, { roster, states, census, attributes, averages }: PopulationState, window: number): Float64Array {
+  const groups = [{ first: 0, last: chart.leaves.length - 1 }, ...chart.spans];
+  let numeric = 0;
+  const sources = type.attributes.map(({ categories }, k) => ({
+    values: attributes[k],
+    categories: categories?.length ?? 0,
+    timeAverage: categories ? NaN : averages.average(numeric++, window),
+  }));
+  return summariseAttributes({ roster, states, groups, leafCounts: chart.leaves.map((state) => census.counts[state]) }, sources);
+}
+
+export function readSeries({ generated, schedule }: Machine): Float64Array {
+  const values = new Float64Array(schedule.log.series.length);
+  generated.sample(values, 0);
+  return values;
+}
+
+export function summariesOf(model: LoweredModel, layouts: Layouts, machine: Machine): Summary[] {
+  const { generated, schedule, clock } = machine;
+  const window = clock.now - schedule.windowStart;
+  const summaries: Summary[] = [{ layout: layouts.system, values: Float64Array.of(window) }];
+  let series = 0;
+  for (const population of model.populations) {
+    const state = generated.populations[population.index];
+    series += population.chart.leaves.length;
+    summaries.push({ layout: layouts.states[population.index], values: state.census.summary(window) });
+    if (population.attributes.size > 0) summaries.push({ layout: layouts.attributes[population.index], values: attributeValues(population, state, window) });
+  }
+  if (model.measures.length > 0) {
+    const finals = readSeries(machine);
+    const rows = model.measures.flatMap((_, k) => schedule.log.measure(series + k, finals[series + k], model.model.simulation.warmup));
+    summaries.push({ layout: layouts.measures, values: Float64Array.from(rows) });
+  }
+  return [...summaries, ...(generated.part?.summaries() ?? [])];
+}
