@@ -42,7 +42,12 @@ class Program implements CompiledModel {
   readonly #defaults: Readonly<Record<string, number>>;
   readonly #builds = new Map<string, Build>();
 
-  constructor(lowered: LoweredModel, problems: readonly Problem[], extensions: readonly ExtensionFactory[], options: CompileOptions) {
+  constructor(
+    lowered: LoweredModel,
+    problems: readonly Problem[],
+    extensions: readonly ExtensionFactory[],
+    options: CompileOptions,
+  ) {
     const { model } = lowered;
     this.model = model;
     this.problems = problems;
@@ -61,7 +66,9 @@ class Program implements CompiledModel {
     const values = { ...this.#defaults, ...parameters };
     // What the planner proves from a constant need not hold of a run that began with another value.
     const saved = Object.entries(resume?.parameters ?? {});
-    const changed = saved.flatMap(([address, value]) => (Object.hasOwn(values, address) && values[address] !== value ? [address] : []));
+    const changed = saved.flatMap(([address, value]) =>
+      Object.hasOwn(values, address) && values[address] !== value ? [address] : [],
+    );
     const varying = [...new Set([...Object.keys(parameters), ...changed, ...((resume?.varying ?? []) as string[])])];
     return new Run(this.#build(varying.sort(), !!observer), this.#layouts, values, options);
   }
@@ -69,14 +76,20 @@ class Program implements CompiledModel {
   explain(): string {
     const { plan, source } = this.#build([], false);
     const notes = plan.notes.length > 0 ? plan.notes : ["The plain plan: no rule applies."];
-    return ["// Plan", ...notes.map((note) => `//   ${JSON.stringify(note).slice(1, -1)}`), "", source.text, ""].join("\n");
+    return ["// Plan", ...notes.map((note) => `//   ${JSON.stringify(note).slice(1, -1)}`), "", source.text, ""].join(
+      "\n",
+    );
   }
 
   #checkParameter(address: string, value: unknown): void {
     const known = Object.hasOwn(this.#defaults, address);
     if (known && Number.isFinite(value)) return;
-    const message = known ? `The parameter "${address}" must be a finite number.` : `There is no parameter "${address}".`;
-    throw new TeemError("input", [problem("E_USAGE", NOWHERE, message, known ? "" : suggest(address, Object.keys(this.#defaults)))]);
+    const message = known
+      ? `The parameter "${address}" must be a finite number.`
+      : `There is no parameter "${address}".`;
+    throw new TeemError("input", [
+      problem("E_USAGE", NOWHERE, message, known ? "" : suggest(address, Object.keys(this.#defaults))),
+    ]);
   }
 
   #build(varying: readonly string[], observed: boolean): Build {
@@ -84,7 +97,10 @@ class Program implements CompiledModel {
     let build = this.#builds.get(key);
     if (!build) {
       const { without, threads = 1 } = this.#options;
-      const lowered = varying.length > 0 ? lowerModel(this.model, { varying: new Set(varying), extensions: this.#extensions }).program : this.#lowered;
+      const lowered =
+        varying.length > 0
+          ? lowerModel(this.model, { varying: new Set(varying), extensions: this.#extensions }).program
+          : this.#lowered;
       build = new Build(planModel(lowered, { observed, threads }, without));
       this.#builds.set(key, build);
     }

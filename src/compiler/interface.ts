@@ -1,4 +1,5 @@
 /** A compiled model and its runs, as the rest of Teem and its users see them. */
+import type { FlowCounts } from "../engine/clock/part.ts";
 import type { Saved, SavedValue } from "../engine/memory/saved.ts";
 import type { Replication, SeriesLabel } from "../engine/replication.ts";
 import type { CheckedModel } from "../model/checked.ts";
@@ -62,6 +63,8 @@ export interface Execution {
   linksOf(name: string): [number, number][];
   /** When each armed timeout, rate and hazard of an agent would fire if nothing else changed. */
   timersOf(population: string, agent: number): { transition: number; due: number }[];
+  /** Nothing for a model with no flow chart. */
+  flowCounts(): FlowCounts | undefined;
   /** Changes, from now on, a parameter that was named in `StartOptions.parameters`. */
   setParameter(address: string, value: number): void;
   snapshot(): Snapshot;

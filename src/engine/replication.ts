@@ -1,4 +1,5 @@
 /** What one run leaves behind, whichever kind of model made it. Plain data, so it can cross threads and machines. */
+import type { Problem } from "../problems/problem.ts";
 
 /** The part of a summary that is the same in every replication of a model. */
 export interface SummaryLayout {
@@ -51,6 +52,8 @@ export interface Replication {
   readonly timeUnit: string;
   readonly summaries: readonly Summary[];
   readonly samples: Samples;
+  /** Warnings raised while it ran. */
+  readonly problems?: readonly Problem[];
   /** Only when asked for. */
   readonly agents?: readonly AgentTable[];
 }

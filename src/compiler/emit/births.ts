@@ -1,8 +1,10 @@
 /** How agents come and go. */
 import { seedStream } from "../../engine/random/stream.ts";
 import { Fault } from "../../problems/fault.ts";
+import { conditional, number, TRUE } from "../tree/build.ts";
 import type { StatementOf } from "../tree/nodes.ts";
 import { populationOf, traitsOf, writesOf } from "../tree/traits.ts";
+import { BOOLEAN } from "../tree/types.ts";
 import type { Column, Population } from "../tree/world.ts";
 import { type Code, js, type Operand } from "./code.ts";
 import type { Frame } from "./frame.ts";
@@ -10,7 +12,10 @@ import type { Keeper } from "./hooks.ts";
 import { enterLeaf, observe } from "./transitions.ts";
 
 function tooEarly(): never {
-  throw new Fault("An agent cannot be born or removed while the populations are initialised", 'Do it from a transition with "timeout": 0, or from an event at 0.');
+  throw new Fault(
+    "An agent cannot be born or removed while the populations are initialised",
+    'Do it from a transition with "timeout": 0, or from an event at 0.',
+  );
 }
 
 function refuseWhileInitialising(frame: Frame, place?: StatementOf<"spawn">["place"]): void {
@@ -33,9 +38,13 @@ export function startAgent(frame: Frame, population: Population, agent: Code, st
 /** Puts a new agent at a position, or by its population's rule. Nobody is told. */
 export function place(own: Frame, population: Population, agent: Code, given?: readonly Code[]): void {
   const code = own.program.of(population);
-  const position = given ?? own.program.behaviourOf(population).placement.map((routine) => own.constant(js`place`, own.inline(routine)));
+  const position =
+    given ??
+    own.program.behaviourOf(population).placement.map((routine) => own.constant(js`place`, own.inline(routine)));
   if (population.space?.kind === "network") own.line(js`${code.motion}.place(${agent}, ${position[0]});`);
-  else for (const [axis, column] of population.position.entries()) own.line(js`${code.column(column)}[${agent}] = ${position[axis]};`);
+  else
+    for (const [axis, column] of population.position.entries())
+      own.line(js`${code.column(column)}[${agent}] = ${position[axis]};`);
 }
 
 const keepersHolding = (frame: Frame, population: Population, ...holds: Keeper["holds"][]) =>
@@ -54,36 +63,47 @@ export function countOut(frame: Frame, population: Population, agent: Code): voi
   if (counted) frame.line(js`${counted}[${agent}] = 0;`);
 }
 
-export function emitSpawn(frame: Frame, { population, state, position, writes, parent, place: where }: StatementOf<"spawn">): void {
+export function emitSpawn(
+  frame: Frame,
+  { population, state, position, writes, parent, place: where }: StatementOf<"spawn">,
+): void {
   const { program } = frame;
   const code = program.of(population);
   const { inits, states } = program.behaviourOf(population);
   const leaf = population.chart.defaults[state];
   refuseWhileInitialising(frame, where);
   const given = position?.map((node) => frame.settled(node));
-  const overrides = writes.map(({ column, value }) => [column as Column, frame.settled(value)] as const);
+  const overrides = writes.map(({ column, value, when = TRUE }) => {
+    const wanted = frame.settled(when);
+    const given = frame.settled(conditional(when === TRUE ? TRUE : frame.node(wanted, BOOLEAN), value, number(0)));
+    return { column: column as Column, given, wanted: when === TRUE || wanted };
+  });
   const from = parent && frame.settled(parent);
   frame.at(where);
   const child = frame.constant(js`child`, js`${code.roster}.claim()`);
   const serial = frame.constant(js`serial`, js`${code.roster}.lastSerial`);
-  const set = (column: Column, value: Operand) => code.has(column) && frame.line(js`${code.column(column)}[${child}] = ${value};`);
+  const set = (column: Column, value: Operand, at = frame) =>
+    code.has(column) && at.line(js`${code.column(column)}[${child}] = ${value};`);
 
   const own = startAgent(frame.with({ actor: undefined }), population, child, js`${serial} - 1`);
   set(population.state, leaf);
   if (population.heading) set(population.heading, 0);
   place(own, population, child, given);
   // An init may read an attribute that comes after it.
-  const readsAttributes = inits.some(({ value }) => value.value && inits.some(({ column }) => value.value && traitsOf(value.value).reads.has(column)));
+  const readsAttributes = inits.some(
+    ({ value }) => value.value && inits.some(({ column }) => value.value && traitsOf(value.value).reads.has(column)),
+  );
   if (readsAttributes) for (const { column } of inits) set(column, 0);
   for (const { column, value, fromTable } of inits) set(column, fromTable ? 0 : own.inline(value));
-  for (const [column, value] of overrides) set(column, value);
+  for (const { column, given, wanted } of overrides) frame.branch(wanted, (inner) => set(column, given, inner));
 
   frame.line(js`${code.serialOf(child)} = ${serial};`);
   frame.line(js`${code.roster}.alive++;`);
   frame.line(js`${code.statechart}.bear(${child}, ${leaf});`);
   for (const keeper of keepersHolding(frame, population, "living")) keeper.join(frame, child);
   const stage = (inner: Frame) => {
-    for (const [column, next] of code.next) inner.line(js`${next}[${child}] = ${pendingAtStart(column, js`${code.column(column)}[${child}]`)};`);
+    for (const [column, next] of code.next)
+      inner.line(js`${next}[${child}] = ${pendingAtStart(column, js`${code.column(column)}[${child}]`)};`);
     for (const added of code.added.values()) inner.line(js`${added}[${child}] = 0;`);
   };
   frame.branch(frame.ticking(population), stage, (inner) => countIn(inner, population, child));
@@ -93,7 +113,8 @@ export function emitSpawn(frame: Frame, { population, state, position, writes, p
     if (!network.linkOnSpawn || !from) continue;
     const elder = populationOf(parent);
     if (network.from === elder && network.to === population) program.linksOf(network).change(frame, from, child, js`1`);
-    else if (!network.directed && network.to === elder && network.from === population) program.linksOf(network).change(frame, child, from, js`1`);
+    else if (!network.directed && network.to === elder && network.from === population)
+      program.linksOf(network).change(frame, child, from, js`1`);
   }
   enterLeaf(frame, population, child, leaf, 0);
   if (states.some(({ entry }) => writesOf(entry.statements) === "anything")) frame.stopIfRemoved();
@@ -113,14 +134,18 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
   observe(frame, js`removal`, population, agent);
   frame.line(js`${code.statechart}.remove(${agent}, ${code.liveLeaf(frame, agent)});`);
   program.triggers.disarm(frame, population, agent);
-  for (const network of program.model.networks) if (program.plan.hasLinks(network)) program.linksOf(network).dropAll(frame, population, agent);
+  for (const network of program.model.networks)
+    if (program.plan.hasLinks(network)) program.linksOf(network).dropAll(frame, population, agent);
   for (const keeper of keepersHolding(frame, population, "living", "remaining")) keeper.leave(frame, agent, []);
   frame.line(js`${code.serialOf(agent)} = 0;`);
   frame.line(js`${code.roster}.alive--;`);
   // One who was there at the start of a synchronous tick is counted, and keeps its slot, until the end.
   frame.branch(
     frame.ticking(population),
-    (inner) => inner.branch(js`${code.counted as Code}[${agent}] === 0`, (newborn) => newborn.line(js`${code.roster}.release(${agent});`)),
+    (inner) =>
+      inner.branch(js`${code.counted as Code}[${agent}] === 0`, (newborn) =>
+        newborn.line(js`${code.roster}.release(${agent});`),
+      ),
     (inner) => {
       countOut(inner, population, agent);
       inner.line(js`${code.roster}.release(${agent});`);

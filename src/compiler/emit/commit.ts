@@ -21,12 +21,16 @@ export function commitTick(frame: Frame, population: Population, turns: (inner: 
   frame.line(js`${code.census}.release();`);
   frame.line(js`${program.helper("catch up", js`catchUp`, (name) => program.define(name, [], {}, catchUp))}();`);
   landWrites(frame, population);
-  if (program.triggers.timers) frame.line(js`${program.helper("arm postponed", js`armPostponed`, (name) => program.define(name, [], {}, (own) => program.triggers.armPostponed(own)))}();`);
+  if (program.triggers.timers)
+    frame.line(
+      js`${program.helper("arm postponed", js`armPostponed`, (name) => program.define(name, [], {}, (own) => program.triggers.armPostponed(own)))}();`,
+    );
 }
 
 function catchUp(frame: Frame): void {
   const { program } = frame;
-  for (const network of program.model.networks) if (program.plan.hasLinks(network)) program.linksOf(network).catchUp(frame);
+  for (const network of program.model.networks)
+    if (program.plan.hasLinks(network)) program.linksOf(network).catchUp(frame);
   for (const ground of program.model.grounds) program.groundOf(ground).catchUp(frame);
 }
 
@@ -37,9 +41,14 @@ export function landWrites(frame: Frame, population: Population): void {
   const code = program.of(population);
   const { counted } = code;
   const positions = population.position.filter((column) => code.next.has(column));
-  const groups = [...[...code.next.keys()].filter((column) => !positions.includes(column)).map((column) => [column]), ...(positions.length > 0 ? [positions] : [])];
+  const groups = [
+    ...[...code.next.keys()].filter((column) => !positions.includes(column)).map((column) => [column]),
+    ...(positions.length > 0 ? [positions] : []),
+  ];
   const isFollowed = (columns: Column[]) =>
-    hooks.keepersFor(frame, population, columns.flatMap(factsOf)).length > 0 || code.added.has(columns[0]) || (columns === positions && population.travels);
+    hooks.keepersFor(frame, population, columns.flatMap(factsOf)).length > 0 ||
+    code.added.has(columns[0]) ||
+    (columns === positions && population.travels);
   const pending = (column: Column, agent: Code) => js`${code.next.get(column) as Code}[${agent}]`;
 
   if (counted) {
@@ -58,17 +67,30 @@ export function landWrites(frame: Frame, population: Population): void {
   }
   for (const columns of groups) {
     if (!isFollowed(columns)) {
-      for (const column of columns) frame.line(js`${code.column(column)}.set(${code.next.get(column) as Code}.subarray(0, ${code.used}));`);
+      for (const column of columns)
+        frame.line(js`${code.column(column)}.set(${code.next.get(column) as Code}.subarray(0, ${code.used}));`);
       hooks.announce(frame, columns.flatMap(factsOf));
       continue;
     }
     code.forEach(frame, (each, agent) => {
       const added = code.added.get(columns[0]);
-      const changes = columns.map((column) => [column, each.constant(js`value`, added ? js`${pending(column, agent)} + ${added}[${agent}]` : pending(column, agent))] as const);
+      const changes = columns.map(
+        (column) =>
+          [
+            column,
+            each.constant(
+              js`value`,
+              added ? js`${pending(column, agent)} + ${added}[${agent}]` : pending(column, agent),
+            ),
+          ] as const,
+      );
       if (added) each.line(js`${added}[${agent}] = 0;`);
       const [[column, value]] = changes;
       const jumped = population.travels ? js`!Number.isNaN(${value})` : true;
-      const changed = columns === positions ? jumped : column.kind === "attribute" || js`${value} !== ${code.column(column)}[${agent}]`;
+      const changed =
+        columns === positions
+          ? jumped
+          : column.kind === "attribute" || js`${value} !== ${code.column(column)}[${agent}]`;
       each.branch(changed, (inner) => store(inner, agent, changes));
     });
   }

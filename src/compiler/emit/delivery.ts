@@ -12,7 +12,8 @@ import { FLOAT64 } from "./storage.ts";
 import { emitFirstMatch } from "./transitions.ts";
 
 function endless(cap: number): never {
-  const hint = "Look for a condition that stays true across its own transition, a loop of zero timeouts, or agents that answer each other for ever.";
+  const hint =
+    "Look for a condition that stays true across its own transition, a loop of zero timeouts, or agents that answer each other for ever.";
   throw new Fault(`More than ${cap} firings and messages fell in one instant`, hint, "E_AGENT_LOOP");
 }
 
@@ -28,7 +29,10 @@ export class ActivityCode {
   constructor(program: Emitter) {
     const counters = program.column(js`counters`, FLOAT64, 2);
     this.#program = program;
-    this.#cap = Math.max(10_000, 100 * program.model.populations.reduce((agents, { declared }) => agents + declared.maxCount, 0));
+    this.#cap = Math.max(
+      10_000,
+      100 * program.model.populations.reduce((agents, { declared }) => agents + declared.maxCount, 0),
+    );
     this.firings = js`${counters}[0]`;
     this.#toldAt = js`${counters}[1]`;
   }
@@ -46,7 +50,9 @@ export class ActivityCode {
       own.line(js`${this.#toldAt} = 1;`);
       program.hooks.announce(own, [TIME]);
     };
-    frame.line(js`if (${this.#toldAt} === 0) ${program.helper(this, js`timePassed`, (name) => program.define(name, [], {}, tell))}();`);
+    frame.line(
+      js`if (${this.#toldAt} === 0) ${program.helper(this, js`timePassed`, (name) => program.define(name, [], {}, tell))}();`,
+    );
   }
 
   count(frame: Frame, place: Place, waiting: Code = js`0`): void {
@@ -63,7 +69,8 @@ function defineReceipt(program: Emitter, { population, transitions }: Behaviour,
   const code = program.of(population);
   const letter = (field: keyof typeof ENVELOPE) => js`${mail}.letter[${ENVELOPE[field]}]`;
   return program.defineFor(population, program.source.name(js`receive`), { anyTime: true }, (frame, agent) => {
-    const drop = (leaf: Code) => js`${code.census}.noteDropped(${frame.bind(Int32Array.from(population.chart.leaves), js`leaves`)}[${leaf}]);`;
+    const drop = (leaf: Code) =>
+      js`${code.census}.noteDropped(${frame.bind(Int32Array.from(population.chart.leaves), js`leaves`)}[${leaf}]);`;
     activity.count(frame, population.type, js`${mail}.size`);
     if (population.isRemoved)
       frame.nest(js`if (${code.serialOf(agent)} !== ${letter("serial")})`, (gone) => {
@@ -72,7 +79,9 @@ function defineReceipt(program: Emitter, { population, transitions }: Behaviour,
       });
     const waiting = transitions.filter(({ trigger }) => trigger.kind === "message");
     emitFirstMatch(frame, population, agent, waiting, (_, { trigger }) =>
-      trigger.kind === "message" && trigger.message !== undefined ? js`${letter("message")} === ${trigger.message}` : true,
+      trigger.kind === "message" && trigger.message !== undefined
+        ? js`${letter("message")} === ${trigger.message}`
+        : true,
     );
     frame.line(drop(code.liveLeaf(frame, agent)));
   });
@@ -86,7 +95,9 @@ export function defineDelivery(program: Emitter, activity: ActivityCode): Code |
     frame.nest(js`while (${mail}.take())`, (loop) =>
       loop.nest(js`switch (${mail}.letter[${ENVELOPE.population}])`, (choices) => {
         for (const behaviour of model.behaviours)
-          choices.line(js`case ${behaviour.population.index}: ${defineReceipt(program, behaviour, activity)}(${mail}.letter[${ENVELOPE.slot}]); break;`);
+          choices.line(
+            js`case ${behaviour.population.index}: ${defineReceipt(program, behaviour, activity)}(${mail}.letter[${ENVELOPE.slot}]); break;`,
+          );
       }),
     ),
   );

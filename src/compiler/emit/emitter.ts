@@ -57,11 +57,17 @@ export class Emitter {
     this.plan = plan;
     this.model = plan.model;
     const { source, model } = this;
-    const variables = model.scalars.filter(({ kind }) => kind === "variable").map(({ name, initial, type }) => ({ name, initial, numeric: type.kind === "number" }));
+    const variables = model.scalars
+      .filter(({ kind }) => kind === "variable")
+      .map(({ name, initial, type }) => ({ name, initial, numeric: type.kind === "number" }));
     this.#declarations.line(js`const { clock, registry, parameters, activity } = host;`);
     this.#declarations.line(js`const phase = registry.column(null, new Int32Array(2), null);`);
-    this.#declarations.line(js`const mail = ${this.stateful("mail", js`new ${source.bind(Mail, js`Mail`)}(clock, ${source.bind(model.messages, js`messages`)})`)};`);
-    this.#declarations.line(js`const variables = ${this.stateful("variables", js`new ${source.bind(Variables, js`Variables`)}(${source.bind(variables, js`declared`)})`)};`);
+    this.#declarations.line(
+      js`const mail = ${this.stateful("mail", js`new ${source.bind(Mail, js`Mail`)}(clock, ${source.bind(model.messages, js`messages`)})`)};`,
+    );
+    this.#declarations.line(
+      js`const variables = ${this.stateful("variables", js`new ${source.bind(Variables, js`Variables`)}(${source.bind(variables, js`declared`)})`)};`,
+    );
     this.seeding = new Frame(this, this.#functions.nest(js`function seedRun(seed, replication)`), {}, new Activation());
     for (const population of model.populations) this.of(population);
     this.triggers = new TriggerCode(this);
@@ -118,7 +124,9 @@ export class Emitter {
 
   /** Has a thing reset with each run; with a name, saved in checkpoints too. */
   stateful(name: string | undefined, thing: Code): Code {
-    return name === undefined ? js`registry.derived(${thing})` : js`registry.add(${this.source.bind(name, js`name`)}, ${thing})`;
+    return name === undefined
+      ? js`registry.derived(${thing})`
+      : js`registry.add(${this.source.bind(name, js`name`)}, ${thing})`;
   }
 
   /** An array that holds nothing between uses. */
@@ -141,13 +149,19 @@ export class Emitter {
   /** The key of a family of streams, in this run. */
   streamKey(name: string): Code {
     const key = this.scratch(js`key`, INT32, 4);
-    this.seeding.line(js`${key}.set(${this.source.bind(streamKey, js`streamKey`)}(seed, replication, ${this.source.bind(name, js`name`)}));`);
+    this.seeding.line(
+      js`${key}.set(${this.source.bind(streamKey, js`streamKey`)}(seed, replication, ${this.source.bind(name, js`name`)}));`,
+    );
     return key;
   }
 
   /** One stream, seeded as each run starts. */
   stream(name: string, saved = false): NonNullable<Context["stream"]> {
-    const words = this.column(js`stream`, INT32, STREAM_WORDS, { saved: saved ? name : undefined, bits: true, cleared: false });
+    const words = this.column(js`stream`, INT32, STREAM_WORDS, {
+      saved: saved ? name : undefined,
+      bits: true,
+      cleared: false,
+    });
     this.seeding.line(js`${this.source.bind(seedStream, js`seedStream`)}(${words}, 0, ${this.streamKey(name)}, 0);`);
     return [words, 0];
   }
@@ -166,7 +180,9 @@ export class Emitter {
       const place = js`${this.source.bind(this.#places, js`places`)}[site]`;
       outer.line(js`let site = 0;`);
       outer.block.wrap(js`try`, frame.block);
-      outer.block.nest(js`catch (error)`).line(js`throw ${this.source.bind(placed, js`placed`)}(${join([js`error`, place, ...who])});`);
+      outer.block
+        .nest(js`catch (error)`)
+        .line(js`throw ${this.source.bind(placed, js`placed`)}(${join([js`error`, place, ...who])});`);
     }
     return name;
   }
@@ -180,7 +196,13 @@ export class Emitter {
   }
 
   /** Defines a function of an acting agent, and then perhaps of more. */
-  defineFor(population: Population, name: Code, context: Context, fill: (frame: Frame, agent: Code) => void, more: readonly Code[] = []): Code {
+  defineFor(
+    population: Population,
+    name: Code,
+    context: Context,
+    fill: (frame: Frame, agent: Code) => void,
+    more: readonly Code[] = [],
+  ): Code {
     const code = this.of(population);
     const agent = js`agent`;
     const serial = population.isRemoved ? js`serial` : undefined;

@@ -1,6 +1,7 @@
 import { NOWHERE, type Place } from "../../problems/problem.ts";
 import type { Body, Local, Node, Statement } from "../tree/nodes.ts";
 import type { Routine } from "../tree/program.ts";
+import type { Type } from "../tree/types.ts";
 import type { Population } from "../tree/world.ts";
 import { Block } from "./block.ts";
 import { type Code, js, type Operand } from "./code.ts";
@@ -14,7 +15,12 @@ export type Test = boolean | Code;
 
 export interface Context {
   /** The acting agent. `serial` is what it was on entry, to tell whether it has since been removed. */
-  readonly actor?: { readonly population: Population; readonly local: Local; readonly agent: Code; readonly serial?: Code };
+  readonly actor?: {
+    readonly population: Population;
+    readonly local: Local;
+    readonly agent: Code;
+    readonly serial?: Code;
+  };
   /** Where draws come from: an array, and the stream's place in it. */
   readonly stream?: readonly [streams: Code, at: Operand];
   /** This code runs only in that population's tick. */
@@ -42,7 +48,14 @@ export class Frame {
   readonly #locals: Map<Local, Code>;
   readonly #depth: number;
 
-  constructor(program: Emitter, block: Block, context: Context, activation: Activation, locals = new Map<Local, Code>(), depth = 0) {
+  constructor(
+    program: Emitter,
+    block: Block,
+    context: Context,
+    activation: Activation,
+    locals = new Map<Local, Code>(),
+    depth = 0,
+  ) {
     this.program = program;
     this.block = block;
     this.context = context;
@@ -84,7 +97,14 @@ export class Frame {
 
   /** The same place, with another context and locals of its own. */
   with(context: Partial<Context>): Frame {
-    return new Frame(this.program, this.block, { ...this.context, ...context }, this.#activation, new Map(this.#locals), this.#depth);
+    return new Frame(
+      this.program,
+      this.block,
+      { ...this.context, ...context },
+      this.#activation,
+      new Map(this.#locals),
+      this.#depth,
+    );
   }
 
   /** Adds `head { ... }`. */
@@ -95,7 +115,10 @@ export class Frame {
   }
 
   branch(test: Test, whenTrue: (inner: Frame) => void, whenFalse?: (inner: Frame) => void): void {
-    if (typeof test === "boolean") return (test ? whenTrue : whenFalse)?.(this);
+    if (typeof test === "boolean") {
+      (test ? whenTrue : whenFalse)?.(this);
+      return;
+    }
     const [first, second] = [this.detached(), this.detached()];
     whenTrue(first);
     whenFalse?.(second);
@@ -111,6 +134,13 @@ export class Frame {
 
   define(local: Local, code: Code): void {
     this.#locals.set(local, code);
+  }
+
+  /** A node that stands for a constant or name. */
+  node(code: Code, type: Type): Node {
+    const local = { type };
+    this.define(local, code);
+    return { kind: "local", type, local };
   }
 
   local(local: Local): Code {
@@ -168,7 +198,8 @@ export class Frame {
   /** Ends the function if the acting agent has been removed. */
   stopIfRemoved(): void {
     const { actor } = this.context;
-    if (actor?.serial) this.line(js`if (${this.program.of(actor.population).serialOf(actor.agent)} !== ${actor.serial}) return;`);
+    if (actor?.serial)
+      this.line(js`if (${this.program.of(actor.population).serialOf(actor.agent)} !== ${actor.serial}) return;`);
   }
 }
 

@@ -23,11 +23,16 @@ export class GroundCode {
     for (const { column, first } of this.patches) {
       for (const each of first ? [column, first] : [column]) {
         const saved = `space/${ground.space.name}/${each.name}`;
-        this.#columns.set(each, program.column(js`patch`, plan.storageOf(each), ground.count, { saved, cleared: false }));
+        this.#columns.set(
+          each,
+          program.column(js`patch`, plan.storageOf(each), ground.count, { saved, cleared: false }),
+        );
       }
       const { sets, adds } = plan.writesTo(column);
-      const journal = () => program.declare(js`patchJournal`, program.stateful(undefined, program.construct(Journal, js`Journal`)));
-      if ((sets || adds) && model.populations.some(({ synchronous }) => synchronous)) this.#journals.set(column, [journal(), journal()]);
+      const journal = () =>
+        program.declare(js`patchJournal`, program.stateful(undefined, program.construct(Journal, js`Journal`)));
+      if ((sets || adds) && model.populations.some(({ synchronous }) => synchronous))
+        this.#journals.set(column, [journal(), journal()]);
     }
   }
 

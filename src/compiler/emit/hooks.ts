@@ -75,7 +75,8 @@ export class Hooks {
   /** Tells the listeners of any of these facts. */
   announce(frame: Frame, facts: readonly Fact[]): void {
     const { tickOf } = frame.context;
-    for (const listener of this.listenersOf(facts)) if (!(tickOf && this.#passBy(tickOf, listener))) listener.notify(frame);
+    for (const listener of this.listenersOf(facts))
+      if (!(tickOf && this.#passBy(tickOf, listener))) listener.notify(frame);
   }
 
   passedBy(population: Population): (Keeper | Listener)[] {

@@ -77,7 +77,9 @@ export class Points implements Keeper {
     this.population = population;
     this.inputs = new Set(position);
     this.holds = grid ? "living" : "remaining";
-    this.#coordinates = grid ? [js`x`, js`y`].map((axis) => program.scratch(axis, FLOAT64, capacity)) : position.map((column) => code.column(column));
+    this.#coordinates = grid
+      ? [js`x`, js`y`].map((axis) => program.scratch(axis, FLOAT64, capacity))
+      : position.map((column) => code.column(column));
     const torus = wrap && program.source.bind(space?.kind === "continuous" ? space.bounds : [0, 0, ...wrap], js`torus`);
     const parts = [capacity, ...this.#coordinates, torus ?? js`undefined`, ...(travels ? [code.motion] : [])];
     this.index = program.declare(js`points`, program.construct(PointIndex, js`PointIndex`, parts));
@@ -87,7 +89,8 @@ export class Points implements Keeper {
     if (this.population.grid) {
       const local = { type: agentOf(this.population) };
       frame.define(local, agent);
-      for (const [axis, value] of positionOf(read(local), NOWHERE).entries()) frame.line(js`${this.#coordinates[axis]}[${agent}] = ${frame.value(value)};`);
+      for (const [axis, value] of positionOf(read(local), NOWHERE).entries())
+        frame.line(js`${this.#coordinates[axis]}[${agent}] = ${frame.value(value)};`);
     }
     frame.line(js`${this.index}.insert(${agent});`);
   }
@@ -106,13 +109,27 @@ export function installIndexes(program: Emitter): void {
   const { plan, hooks } = program;
   const searches = plan.searches();
   for (const population of program.model.populations) {
-    const of = (...kinds: string[]) => searches.filter(({ source }) => kinds.includes(source.kind) && "population" in source && source.population === population);
+    const of = (...kinds: string[]) =>
+      searches.filter(
+        ({ source }) => kinds.includes(source.kind) && "population" in source && source.population === population,
+      );
     const onCells = of("occupants");
-    if (onCells.length > 0) hooks.keepers.push(new CellLists(program, population, onCells.some((search) => plan.isOrdered(search))));
+    if (onCells.length > 0)
+      hooks.keepers.push(
+        new CellLists(
+          program,
+          population,
+          onCells.some((search) => plan.isOrdered(search)),
+        ),
+      );
     if (of("near", "nearest").length > 0) hooks.keepers.push(new Points(program, population));
   }
 }
 
-export function keeperOf<Kind extends Keeper>(program: Emitter, kind: new (...values: never[]) => Kind, population: Population): Kind {
+export function keeperOf<Kind extends Keeper>(
+  program: Emitter,
+  kind: new (...values: never[]) => Kind,
+  population: Population,
+): Kind {
   return program.hooks.keepers.find((keeper) => keeper instanceof kind && keeper.population === population) as Kind;
 }

@@ -41,11 +41,18 @@ export class InstantCode {
       const { tick } = behaviour.population.declared;
       if (!tick) return [];
       const metronome = this.#metronome(tick.phase, tick.dt);
-      return [{ metronome, run: (frame) => frame.line(js`${defineTick(program, behaviour, this.#deliver)}(${metronome}.beat);`) }];
+      return [
+        {
+          metronome,
+          run: (frame) => frame.line(js`${defineTick(program, behaviour, this.#deliver)}(${metronome}.beat);`),
+        },
+      ];
     });
     const patchTicks = grounds.flatMap((ground): Beat[] => {
       const { patchTick } = ground.cells;
-      return patchTick === undefined ? [] : [{ metronome: this.#metronome(0, patchTick), run: (frame) => program.groundOf(ground).tick(frame) }];
+      return patchTick === undefined
+        ? []
+        : [{ metronome: this.#metronome(0, patchTick), run: (frame) => program.groundOf(ground).tick(frame) }];
     });
     this.#ticks = [...ticks, ...patchTicks];
   }
@@ -53,7 +60,10 @@ export class InstantCode {
   #metronome(first: number, every: number | undefined): Code {
     const program = this.#program;
     const grid = program.source.bind(new TimeGrid(first, every ?? 1), js`grid`);
-    return program.declare(js`metronome`, program.construct(Metronome, js`Metronome`, [grid, every === undefined ? 0 : Infinity]));
+    return program.declare(
+      js`metronome`,
+      program.construct(Metronome, js`Metronome`, [grid, every === undefined ? 0 : Infinity]),
+    );
   }
 
   #runDue(frame: Frame, beats: readonly Beat[]): void {
@@ -70,13 +80,16 @@ export class InstantCode {
     const program = this.#program;
     const { clock, triggers, mail, model } = program;
     const watchers = this.#watchers;
-    const earliest = (beats: readonly Beat[]) => js`Math.min(${join(beats.map(({ metronome }) => js`${metronome}.time`))})`;
+    const earliest = (beats: readonly Beat[]) =>
+      js`Math.min(${join(beats.map(({ metronome }) => js`${metronome}.time`))})`;
     program.define(js`settle`, [], {}, (frame) => frame.nest(js`for (;;)`, (loop) => this.#settle(loop)));
     watchers.defineAlarms();
 
     program.define(js`setMetronomes`, [js`resumed`], {}, (frame) => {
-      for (const { metronome } of [...this.#ticks, ...watchers.scans]) frame.line(js`${metronome}.skipPast(${clock}.now);`);
-      for (const { metronome } of this.#events) frame.line(js`if (resumed) ${metronome}.skipPast(${clock}.now); else ${metronome}.moveTo(0);`);
+      for (const { metronome } of [...this.#ticks, ...watchers.scans])
+        frame.line(js`${metronome}.skipPast(${clock}.now);`);
+      for (const { metronome } of this.#events)
+        frame.line(js`if (resumed) ${metronome}.skipPast(${clock}.now); else ${metronome}.moveTo(0);`);
       frame.line(js`${this.#nextEvent} = ${earliest(this.#events)};`);
     });
     program.define(js`runEvents`, [], {}, (frame) => {
@@ -92,9 +105,11 @@ export class InstantCode {
       if (watchers.nextAlarm) frame.line(js`if (${watchers.nextAlarm} <= now) setAlarms(false);`);
       if (this.#events.length > 0) frame.line(js`if (${this.#nextEvent} <= now) runEvents();`);
       frame.nest(js`for (;;)`, (loop) => {
-        for (const { metronome, occupied, wakes } of watchers.scans) loop.line(js`if (${metronome}.time === now && ${occupied}) { ${wakes} ${metronome}.advance(); }`);
+        for (const { metronome, occupied, wakes } of watchers.scans)
+          loop.line(js`if (${metronome}.time === now && ${occupied}) { ${wakes} ${metronome}.advance(); }`);
         loop.line(js`settle();`);
-        for (const { metronome, occupied } of watchers.scans) loop.line(js`if (${occupied}) ${metronome}.catchUp(now);`);
+        for (const { metronome, occupied } of watchers.scans)
+          loop.line(js`if (${occupied}) ${metronome}.catchUp(now);`);
         const agents = [
           ...[triggers.timers, triggers.arrivals].flatMap((timers) => (timers ? [js`${timers}.nextTime()`] : [])),
           ...(this.#deliver ? [js`${mail}.nextTime`] : []),
@@ -121,10 +136,13 @@ export class InstantCode {
     program.define(js`runInstants`, [js`until`, js`before`, js`budget`], {}, (frame) => {
       if (hasParts && model.populations.length === 0 && model.events.length === 0 && !model.stopWhen)
         frame.line(js`if (part?.runAlone) return part.runAlone(until, before, budget);`);
-      frame.nest(js`for (; budget > 0 && ${clock}.next <= until && ${clock}.next < before && !${clock}.stopped; budget--)`, (loop) => {
-        loop.line(js`${clock}.now = ${clock}.next;`);
-        loop.line(js`instant();`);
-      });
+      frame.nest(
+        js`for (; budget > 0 && ${clock}.next <= until && ${clock}.next < before && !${clock}.stopped; budget--)`,
+        (loop) => {
+          loop.line(js`${clock}.now = ${clock}.next;`);
+          loop.line(js`instant();`);
+        },
+      );
       frame.line(js`return budget;`);
     });
   }

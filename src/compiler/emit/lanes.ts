@@ -14,7 +14,14 @@ export class Lanes {
   readonly #given = new Map<LoweredTransition, Code>();
 
   /** `label` names the kind in checkpoints. */
-  constructor(program: Emitter, population: Population, label: string, prefix: Code, storage: Storage, transitions: readonly LoweredTransition[]) {
+  constructor(
+    program: Emitter,
+    population: Population,
+    label: string,
+    prefix: Code,
+    storage: Storage,
+    transitions: readonly LoweredTransition[],
+  ) {
     this.#program = program;
     this.#population = population;
     this.#label = label;
@@ -23,7 +30,8 @@ export class Lanes {
     const ranks = transitions.map(({ declared }) => owned[declared.from]++);
     for (const [k, transition] of transitions.entries()) {
       const lane = lineages[transition.declared.from].slice(0, -1).reduce((sum, state) => sum + owned[state], ranks[k]);
-      while (this.columns.length <= lane) this.columns.push(program.of(population).array(prefix, storage, { cleared: false }));
+      while (this.columns.length <= lane)
+        this.columns.push(program.of(population).array(prefix, storage, { cleared: false }));
       this.#given.set(transition, this.columns[lane]);
     }
   }
@@ -41,7 +49,13 @@ export class Lanes {
     const { chart, state } = this.#population;
     const code = this.#program.of(this.#population);
     const { first, last } = chart.spans[transition.declared.from];
-    const lane = this.#program.construct(Lane, js`Lane`, [this.column(transition), code.roster, code.column(state), first, last]);
+    const lane = this.#program.construct(Lane, js`Lane`, [
+      this.column(transition),
+      code.roster,
+      code.column(state),
+      first,
+      last,
+    ]);
     return this.#program.stateful(code.label(`transition/${transition.index}/${this.#label}`), lane);
   }
 }

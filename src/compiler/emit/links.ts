@@ -43,12 +43,25 @@ export class LinksCode {
     this.#program = program;
     this.#network = network;
     const withinPopulation = from === to;
-    this.#shape = { fromCapacity: from.capacity, toCapacity: to.capacity, mutual: withinPopulation && !directed, withinPopulation, weighted, reversed: false };
+    this.#shape = {
+      fromCapacity: from.capacity,
+      toCapacity: to.capacity,
+      mutual: withinPopulation && !directed,
+      withinPopulation,
+      weighted,
+      reversed: false,
+    };
     const links = program.construct(Links, js`Links`, [source.bind(this.#shape, js`shape`), program.of(from).roster]);
-    this.seen = this.#live = program.declare(js`links`, program.stateful(plan.hasLinks(network) ? key : undefined, links));
+    this.seen = this.#live = program.declare(
+      js`links`,
+      program.stateful(plan.hasLinks(network) ? key : undefined, links),
+    );
     if (!plan.changesLinks(network) || !(from.synchronous || to.synchronous)) return;
     this.#live = program.declare(js`liveLinks`, program.stateful(undefined, links));
-    this.#journal = program.declare(js`linkJournal`, program.stateful(undefined, program.construct(Journal, js`Journal`)));
+    this.#journal = program.declare(
+      js`linkJournal`,
+      program.stateful(undefined, program.construct(Journal, js`Journal`)),
+    );
   }
 
   /** An `Adjacency`. */
@@ -57,12 +70,22 @@ export class LinksCode {
     return js`${living ? this.#live : this.seen}.${direction === "forward" ? js`forward` : js`backward`}`;
   }
 
-  forEach(frame: Frame, direction: Direction, living: boolean, agent: Code, body: (inner: Frame, other: Code, weight: Code) => void): void {
+  forEach(
+    frame: Frame,
+    direction: Direction,
+    living: boolean,
+    agent: Code,
+    body: (inner: Frame, other: Code, weight: Code) => void,
+  ): void {
     const side = this.side(direction, living);
     const targets = frame.constant(js`targets`, js`${side}.targets`);
     const start = frame.constant(js`start`, js`${side}.start[${agent}]`);
     frame.count(js`link`, start, frame.constant(js`end`, js`${start} + ${side}.degree[${agent}]`), (inner, link) =>
-      body(inner, inner.constant(js`other`, js`${targets}[${link}]`), this.#network.weighted ? js`${side}.weights[${link}]` : js`1`),
+      body(
+        inner,
+        inner.constant(js`other`, js`${targets}[${link}]`),
+        this.#network.weighted ? js`${side}.weights[${link}]` : js`1`,
+      ),
     );
   }
 
@@ -70,7 +93,9 @@ export class LinksCode {
   load(frame: Frame): void {
     const [stream] = this.#program.stream(this.#network.key);
     frame.at(this.#network.from.declared);
-    frame.line(js`${this.seen}.load(${frame.bind(drawEdges, js`drawEdges`)}(${frame.bind(this.#network, js`network`)}, ${stream}));`);
+    frame.line(
+      js`${this.seen}.load(${frame.bind(drawEdges, js`drawEdges`)}(${frame.bind(this.#network, js`network`)}, ${stream}));`,
+    );
     this.copyToLive(frame);
   }
 
@@ -87,9 +112,12 @@ export class LinksCode {
       program.define(name, parameters, { anyTime: true }, (inner) => {
         inner.line(js`if (makes) ${this.#live}.add(from, to, weight); else ${this.#live}.delete(from, to);`);
         const { from: first, to: second } = this.#network;
-        inner.line(js`if (${program.ticking} !== ${first.index + 1} && ${program.ticking} !== ${second.index + 1}) return ${this.#applying()}(from, to, makes, weight);`);
+        inner.line(
+          js`if (${program.ticking} !== ${first.index + 1} && ${program.ticking} !== ${second.index + 1}) return ${this.#applying()}(from, to, makes, weight);`,
+        );
         inner.line(js`const row = ${journal as Code}.add(${parameters.length});`);
-        for (const [k, value] of parameters.entries()) inner.line(js`${journal as Code}.numbers[row + ${k}] = +${value};`);
+        for (const [k, value] of parameters.entries())
+          inner.line(js`${journal as Code}.numbers[row + ${k}] = +${value};`);
       });
     const name = journal ? program.helper(journal, js`changeLiveLink`, staged) : this.#applying();
     frame.line(js`${name}(${from}, ${to}, ${weight ? js`true` : js`false`}, ${weight ?? 0});`);
@@ -100,7 +128,8 @@ export class LinksCode {
     return program.helper(this, js`changeLink`, (name) =>
       program.define(name, [js`from`, js`to`, js`makes`, js`weight`], { anyTime: true }, (frame) => {
         frame.line(js`const change = makes ? +${this.seen}.add(from, to, weight) : 0 - ${this.seen}.delete(from, to);`);
-        for (const listener of program.hooks.linkListeners) if (listener.network === this.#network) listener.notify(frame, js`from`, js`to`, js`change`);
+        for (const listener of program.hooks.linkListeners)
+          if (listener.network === this.#network) listener.notify(frame, js`from`, js`to`, js`change`);
         program.hooks.announce(frame, [this.#network]);
       }),
     );
@@ -111,7 +140,9 @@ export class LinksCode {
     const journal = this.#journal;
     if (!journal) return;
     frame.nest(js`for (let row = 0, { numbers } = ${journal}; row < ${journal}.length; row += 4)`, (inner) =>
-      inner.line(js`${this.#applying()}(numbers[row] | 0, numbers[row + 1] | 0, numbers[row + 2] === 1, numbers[row + 3]);`),
+      inner.line(
+        js`${this.#applying()}(numbers[row] | 0, numbers[row + 1] | 0, numbers[row + 2] === 1, numbers[row + 3]);`,
+      ),
     );
     frame.line(js`${journal}.reset();`);
   }
@@ -122,7 +153,10 @@ export class LinksCode {
     const drop = (direction: Direction) => {
       const side = this.side(direction, true);
       frame.nest(js`while (${side}.degree[${agent}] > 0)`, (inner) => {
-        const other = inner.constant(js`other`, js`${side}.targets[${side}.start[${agent}] + ${side}.degree[${agent}] - 1]`);
+        const other = inner.constant(
+          js`other`,
+          js`${side}.targets[${side}.start[${agent}] + ${side}.degree[${agent}] - 1]`,
+        );
         this.change(inner, ...((direction === "forward" ? [agent, other] : [other, agent]) as [Code, Code]));
       });
     };

@@ -17,10 +17,17 @@ const MOST_TRIED_FOR = 64;
 
 const draw = (frame: Frame, count: Operand) => js`${frame.bind(below, js`below`)}(${frame.stream}, ${count})`;
 
-const canBeTried = ({ source, filter }: Search) => (source.kind === "agents" || source.kind === "cells") && !(filter && traitsOf(filter).draws);
+const canBeTried = ({ source, filter }: Search) =>
+  (source.kind === "agents" || source.kind === "cells") && !(filter && traitsOf(filter).draws);
 
 /** Tries items at random while `more` holds. Gives what takes those draws back, for when there was nothing to find. */
-function tryAtRandom(frame: Frame, search: Search, tries: Operand, more: Code, found: (inner: Frame, item: Code) => void): Code {
+function tryAtRandom(
+  frame: Frame,
+  search: Search,
+  tries: Operand,
+  more: Code,
+  found: (inner: Frame, item: Code) => void,
+): Code {
   const { source } = search;
   const code = source.kind === "agents" ? frame.program.of(source.population) : undefined;
   const extent = code?.used ?? mostItems(source);
@@ -30,7 +37,9 @@ function tryAtRandom(frame: Frame, search: Search, tries: Operand, more: Code, f
   const left = frame.program.source.name(js`tries`);
   frame.nest(js`for (let ${left} = ${extent} > 0 ? ${tries} : 0; ${left} > 0 && ${more}; ${left}--)`, (inner) => {
     const item = inner.constant(js`item`, draw(inner, extent));
-    inner.branch(code?.isMet(item, true) ?? true, (met) => ifPassing(met, search, item, (passed) => found(passed, item)));
+    inner.branch(code?.isMet(item, true) ?? true, (met) =>
+      ifPassing(met, search, item, (passed) => found(passed, item)),
+    );
   });
   return js`${words[0]} = ${before[0]}, ${words[1]} = ${before[1]};`;
 }
@@ -41,9 +50,12 @@ function collectBest(frame: Frame, search: Search, keys: readonly Node[]): [list
   const count = frame.variable(js`count`, 0);
   const best = keys.map(() => frame.variable(js`best`, -Infinity));
   const visit = (inner: Frame, item: Code) => {
-    const values = keys.map((key) => inner.settled(key)).map((value) => inner.constant(js`key`, js`${value} >= -Infinity ? ${value} : -Infinity`));
+    const values = keys
+      .map((key) => inner.settled(key))
+      .map((value) => inner.constant(js`key`, js`${value} >= -Infinity ? ${value} : -Infinity`));
     if (keys.length === 0) return inner.line(js`${list}[${count}++] = ${item};`);
-    const beats = (last: Code) => values.reduceRight((rest, value, k) => js`${value} > ${best[k]} || (${value} === ${best[k]} && (${rest}))`, last);
+    const beats = (last: Code) =>
+      values.reduceRight((rest, value, k) => js`${value} > ${best[k]} || (${value} === ${best[k]} && (${rest}))`, last);
     inner.nest(js`if (${beats(js`true`)})`, (kept) => {
       kept.line(js`if (${beats(js`false`)}) ${count} = 0;`);
       for (const [k, value] of values.entries()) kept.line(js`${best[k]} = ${value};`);
@@ -62,7 +74,10 @@ function pickListed(frame: Frame, search: Search, keys: readonly Node[]): Code {
   }
   const [list, count] = collectBest(frame, search, keys);
   // Cells and numbers come in an order of their own; agents in whichever an index has them.
-  const chosen = search.item.type.kind === "agent" ? js`${frame.bind(pickItem, js`pickItem`)}(${frame.stream}, ${list}, ${count})` : js`${list}[${draw(frame, count)}]`;
+  const chosen =
+    search.item.type.kind === "agent"
+      ? js`${frame.bind(pickItem, js`pickItem`)}(${frame.stream}, ${list}, ${count})`
+      : js`${list}[${draw(frame, count)}]`;
   return js`${count} > 0 ? ${chosen} : ${NOBODY}`;
 }
 
@@ -82,7 +97,9 @@ export function emitPick(frame: Frame, { search, keys }: NodeOf<"pick">): Code {
       inner.line(js`if (${count} > 0) ${picked} = ${base} + ${cells}[${draw(inner, count)}];`);
     });
   else if (keys.length === 0 && canBeTried(search)) {
-    const undo = tryAtRandom(frame, search, TRIES, js`${picked} < 0`, (inner, item) => inner.line(js`${picked} = ${item};`));
+    const undo = tryAtRandom(frame, search, TRIES, js`${picked} < 0`, (inner, item) =>
+      inner.line(js`${picked} = ${item};`),
+    );
     frame.nest(js`if (${picked} < 0)`, (inner) => {
       inner.line(js`${picked} = ${pickListed(inner, search, keys)};`);
       inner.line(js`if (${picked} < 0) ${undo}`);
@@ -95,7 +112,8 @@ export function emitPick(frame: Frame, { search, keys }: NodeOf<"pick">): Code {
 export function listTargets(frame: Frame, search: Search, selection?: Selection): [list: Code, count: Code] {
   const list = frame.list(INT32, mostItems(search.source));
   const count = frame.variable(js`count`, 0);
-  const collect = (inner: Frame) => forEachItem(inner, search, (each, item) => each.line(js`${list}[${count}++] = ${item};`));
+  const collect = (inner: Frame) =>
+    forEachItem(inner, search, (each, item) => each.line(js`${list}[${count}++] = ${item};`));
   const sort = js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`;
   if (!selection) {
     collect(frame);
@@ -109,20 +127,29 @@ export function listTargets(frame: Frame, search: Search, selection?: Selection)
   if (width > 0) {
     const values = frame.list(FLOAT64, width * mostItems(search.source));
     forEachItem(frame, search, (inner, item) => {
-      for (const [k, key] of selection.keys.entries()) inner.line(js`${values}[${width} * ${count} + ${k}] = ${inner.value(key)};`);
+      for (const [k, key] of selection.keys.entries())
+        inner.line(js`${values}[${width} * ${count} + ${k}] = ${inner.value(key)};`);
       inner.line(js`${list}[${count}++] = ${item};`);
     });
-    frame.line(js`${count} = ${frame.bind(topItems, js`topItems`)}(${list}, ${values}, ${width}, ${count}, ${wanted});`);
+    frame.line(
+      js`${count} = ${frame.bind(topItems, js`topItems`)}(${list}, ${values}, ${width}, ${count}, ${wanted});`,
+    );
     return [list, count];
   }
   const isNew = (item: Code) => js`!${frame.bind(hasItem, js`hasItem`)}(${list}, ${count}, ${item})`;
   const tries = js`(${wanted} <= ${MOST_TRIED_FOR} ? ${TRIES} * ${wanted} : 0)`;
-  const undo = canBeTried(search) && tryAtRandom(frame, search, tries, js`${count} < ${wanted}`, (inner, item) => inner.line(js`if (${isNew(item)}) ${list}[${count}++] = ${item};`));
+  const undo =
+    canBeTried(search) &&
+    tryAtRandom(frame, search, tries, js`${count} < ${wanted}`, (inner, item) =>
+      inner.line(js`if (${isNew(item)}) ${list}[${count}++] = ${item};`),
+    );
   frame.nest(js`if (${count} < ${wanted})`, (inner) => {
     inner.line(js`${count} = 0;`);
     collect(inner);
     if (undo) inner.line(js`if (${count} === 0) ${undo}`);
-    inner.line(js`${count} = ${frame.bind(sampleItems, js`sampleItems`)}(${frame.stream}, ${list}, ${count}, ${wanted});`);
+    inner.line(
+      js`${count} = ${frame.bind(sampleItems, js`sampleItems`)}(${frame.stream}, ${list}, ${count}, ${wanted});`,
+    );
   });
   frame.line(sort);
   return [list, count];

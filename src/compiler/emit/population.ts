@@ -11,7 +11,11 @@ import { either, type Frame, type Test } from "./frame.ts";
 import { FLOAT64, INT32, type Storage, UINT8 } from "./storage.ts";
 
 function statefulMotion(motion: Motion, roster: Roster) {
-  return { reset: () => motion.reset(), save: () => motion.save(roster.used), restore: (saved: SavedMotion) => motion.restore(saved) };
+  return {
+    reset: () => motion.reset(),
+    save: () => motion.save(roster.used),
+    restore: (saved: SavedMotion) => motion.restore(saved),
+  };
 }
 
 /**
@@ -48,13 +52,25 @@ export class PopulationCode {
     this.offset = model.populations.slice(0, population.index).reduce((slots, each) => slots + each.capacity, 0);
     const shape = { name, initial: declared.count, maxCount: declared.maxCount, capacity, offset: this.offset };
     if (population.mortal) this.serials = program.scratch(js`serials`, INT32, capacity);
-    const roster = program.construct(Roster, js`Roster`, [source.bind(shape, js`shape`), this.serials ?? js`undefined`]);
+    const roster = program.construct(Roster, js`Roster`, [
+      source.bind(shape, js`shape`),
+      this.serials ?? js`undefined`,
+    ]);
     this.roster = program.declare(js`roster`, program.stateful(this.label("roster"), roster));
     this.used = population.isBorn ? js`${this.roster}.used` : js`${declared.count}`;
     this.key = program.streamKey(`population/${name}`);
-    this.#streams = this.array(js`streams`, INT32, { saved: this.label("streams"), width: STREAM_WORDS, bits: true, cleared: false });
+    this.#streams = this.array(js`streams`, INT32, {
+      saved: this.label("streams"),
+      width: STREAM_WORDS,
+      bits: true,
+      cleared: false,
+    });
 
-    const columns = [...population.attributes.values(), ...population.position, ...(population.heading ? [population.heading] : [])];
+    const columns = [
+      ...population.attributes.values(),
+      ...population.position,
+      ...(population.heading ? [population.heading] : []),
+    ];
     for (const column of chart.leaves.length > 1 ? [population.state, ...columns] : columns) {
       const saved = this.label(column.kind === "attribute" ? `attribute/${column.name}` : column.kind);
       this.#columns.set(column, this.array(COLUMN_NAMES[column.kind], plan.storageOf(column), { saved }));
@@ -75,7 +91,13 @@ export class PopulationCode {
     const ground = source.bind(space?.kind === "network" ? model.paths : space, js`space`);
     const [x, y] = population.position.map((column) => this.column(column));
     this.motion = program.declare(js`motion`, program.construct(Motion, js`Motion`, [capacity, x, y, clock, ground]));
-    program.declare(js`trips`, program.stateful(this.label("trips"), js`${source.bind(statefulMotion, js`statefulMotion`)}(${this.motion}, ${this.roster})`));
+    program.declare(
+      js`trips`,
+      program.stateful(
+        this.label("trips"),
+        js`${source.bind(statefulMotion, js`statefulMotion`)}(${this.motion}, ${this.roster})`,
+      ),
+    );
   }
 
   /** A name in checkpoints. */
@@ -126,19 +148,31 @@ export class PopulationCode {
   read(frame: Frame, column: Column, agent: Code, own = false): Code {
     if (!this.has(column)) return js`0`;
     const moving = this.population.travels && (column.kind === "x" || column.kind === "y");
-    const shared = moving ? js`${this.motion}.${column.kind === "x" ? js`xOf` : js`yOf`}(${agent})` : js`${this.column(column)}[${agent}]`;
+    const shared = moving
+      ? js`${this.motion}.${column.kind === "x" ? js`xOf` : js`yOf`}(${agent})`
+      : js`${this.column(column)}[${agent}]`;
     const next = this.next.get(column);
     if (!own || !next || column.kind === "attribute" || column.kind === "state") return shared;
     // One that travels has a pending position only once it has jumped.
-    const pending = moving ? js`(Number.isNaN(${next}[${agent}]) ? ${shared} : ${next}[${agent}])` : js`${next}[${agent}]`;
-    return either(frame.ticking(this.population), () => pending, () => shared);
+    const pending = moving
+      ? js`(Number.isNaN(${next}[${agent}]) ? ${shared} : ${next}[${agent}])`
+      : js`${next}[${agent}]`;
+    return either(
+      frame.ticking(this.population),
+      () => pending,
+      () => shared,
+    );
   }
 
   /** The leaf that an agent is in now, even inside a synchronous tick. */
   liveLeaf(frame: Frame, agent: Code): Code {
     const { state } = this.population;
     const next = this.next.get(state);
-    return either(next ? frame.ticking(this.population) : false, () => js`${next as Code}[${agent}]`, () => this.read(frame, state, agent));
+    return either(
+      next ? frame.ticking(this.population) : false,
+      () => js`${next as Code}[${agent}]`,
+      () => this.read(frame, state, agent),
+    );
   }
 
   isAmong(leaf: Code, { first, last }: Leaves): Code {

@@ -31,7 +31,9 @@ function describePopulations(program: Emitter, reports: ReportCode): Code {
   return list(
     program.model.populations.map((population) => {
       const code = program.of(population);
-      const timers = [...program.triggers.waiting.values()].filter((waiting) => waiting.population === population && waiting.timer);
+      const timers = [...program.triggers.waiting.values()].filter(
+        (waiting) => waiting.population === population && waiting.timer,
+      );
       const members = [
         js`roster: ${code.roster}, census: ${code.census}, averages: ${reports.averages.get(population) as Code}`,
         js`states: ${code.column(population.state)}, motion: ${code.motion}`,
@@ -82,18 +84,27 @@ export function emitProgram(plan: Plan): Emitter {
     frame.line(js`settle();`);
   });
   const exposed = model.exposed.map((each) => defineExposed(program, each));
-  const announced = [...new Set(model.externals.flatMap(({ reads = [] }) => reads))].filter((fact) => program.hooks.listenersOf([fact]).length > 0);
+  const announced = [...new Set(model.externals.flatMap(({ reads = [] }) => reads))].filter(
+    (fact) => program.hooks.listenersOf([fact]).length > 0,
+  );
   const announcers = announced.map((fact) => {
-    const announce = program.define(source.name(js`announce`), [], {}, (frame) => program.hooks.announce(frame, [fact]));
+    const announce = program.define(source.name(js`announce`), [], {}, (frame) =>
+      program.hooks.announce(frame, [fact]),
+    );
     return js`[${source.bind(fact, js`fact`)}, ${announce}]`;
   });
   const patches = model.patches.map(({ column }) => program.groundOf(column.ground).column(column));
-  const links = model.networks.map((network) => (plan.hasLinks(network) ? program.linksOf(network).seen : js`undefined`));
+  const links = model.networks.map((network) =>
+    plan.hasLinks(network) ? program.linksOf(network).seen : js`undefined`,
+  );
 
   const { body } = source;
   body.line(js`const populations = ${describePopulations(program, reports)};`);
-  body.line(js`const { part, externals } = host.attach(populations, ${list(exposed)}, new Map(${list(announcers)}), settleAgents);`);
-  for (const [k, operator] of model.externals.entries()) body.line(js`const ${program.external(operator)} = externals[${k}];`);
+  body.line(
+    js`const { part, externals } = host.attach(populations, ${list(exposed)}, new Map(${list(announcers)}), settleAgents);`,
+  );
+  for (const [k, operator] of model.externals.entries())
+    body.line(js`const ${program.external(operator)} = externals[${k}];`);
   const functions = js`seedRun, initialise, resume, reconsider, runInstants, sample, restartStatistics`;
   body.line(js`return { clock, part, populations, patches: ${list(patches)}, links: ${list(links)}, ${functions} };`);
   return program;

@@ -19,10 +19,14 @@ export class ReportCode {
     this.#current = program.column(js`meansCurrent`, UINT8, behaviours.length);
     for (const { population, means } of behaviours) {
       const averages = program.construct(TimeAverages, js`TimeAverages`, [program.clock, means.length]);
-      this.averages.set(population, program.declare(js`averages`, program.stateful(program.of(population).label("averages"), averages)));
+      this.averages.set(
+        population,
+        program.declare(js`averages`, program.stateful(program.of(population).label("averages"), averages)),
+      );
       const numeric = [...population.attributes.values()].filter(({ type }) => type.kind === "number");
       const notify = (frame: Frame) => frame.line(js`${this.#current}[${population.index}] = 0;`);
-      if (numeric.length > 0) program.hooks.listen({ facts: new Set([population.life, ...numeric]), forReports: true, notify });
+      if (numeric.length > 0)
+        program.hooks.listen({ facts: new Set([population.life, ...numeric]), forReports: true, notify });
     }
   }
 
@@ -34,7 +38,8 @@ export class ReportCode {
       const current = js`${this.#current}[${population.index}]`;
       const note = program.define(program.source.name(js`noteMeans`), [], {}, (own) => {
         own.line(js`${current} = 1;`);
-        for (const [k, mean] of means.entries()) own.line(js`${this.averages.get(population) as Code}.set(${k}, ${own.inline(mean)});`);
+        for (const [k, mean] of means.entries())
+          own.line(js`${this.averages.get(population) as Code}.set(${k}, ${own.inline(mean)});`);
       });
       frame.line(js`if (${current} === 0) ${note}();`);
     }
@@ -47,13 +52,16 @@ export class ReportCode {
     program.define(js`sample`, [js`values`, js`at`], {}, (frame) => {
       for (const population of populations) {
         const leaves = frame.bind(Int32Array.from(population.chart.leaves).sort(), js`leaves`);
-        frame.count(js`k`, 0, population.chart.leaves.length, (inner, k) => inner.line(js`values[at++] = ${program.of(population).census}.counts[${leaves}[${k}]];`));
+        frame.count(js`k`, 0, population.chart.leaves.length, (inner, k) =>
+          inner.line(js`values[at++] = ${program.of(population).census}.counts[${leaves}[${k}]];`),
+        );
       }
       for (const { value } of measures) frame.line(js`values[at++] = ${frame.inline(value)};`);
       frame.line(js`part?.sample(values, at);`);
     });
     program.define(js`restartStatistics`, [], {}, (frame) => {
-      for (const [population, averages] of this.averages) frame.line(js`${program.of(population).census}.restart(); ${averages}.restart();`);
+      for (const [population, averages] of this.averages)
+        frame.line(js`${program.of(population).census}.restart(); ${averages}.restart();`);
       frame.line(js`part?.restartStatistics();`);
     });
   }

@@ -49,39 +49,54 @@ export function forEachItem(frame: Frame, search: Search, body: Visit, collected
   const members = program.plan.members.get(search.item);
   if (members) {
     const list = frame.list(INT32, mostItems(source));
-    return forEachListed(frame, list, frame.constant(js`count`, js`${members.set(frame)}.list(${list})`), visit);
+    forEachListed(frame, list, frame.constant(js`count`, js`${members.set(frame)}.list(${list})`), visit);
+    return;
   }
   switch (source.kind) {
     case "agents":
-      return program.of(source.population).forEach(frame, visit, source.living);
+      program.of(source.population).forEach(frame, visit, source.living);
+      break;
     case "cells":
-      return frame.count(js`cell`, 0, source.ground.count, visit);
+      frame.count(js`cell`, 0, source.ground.count, visit);
+      break;
     case "window":
-      return forEachCell(frame, source.window, visit);
+      forEachCell(frame, source.window, visit);
+      break;
     case "occupants": {
       const others = excepting(source.except);
-      return forEachCell(frame, source.window, (inner, cell) => keeperOf(program, CellLists, source.population).forEachOn(inner, cell, others));
+      forEachCell(frame, source.window, (inner, cell) =>
+        keeperOf(program, CellLists, source.population).forEachOn(inner, cell, others),
+      );
+      break;
     }
     case "near":
     case "nearest": {
       const list = frame.list(INT32, mostItems(source));
       const count = frame.constant(js`count`, findPoints(frame, search, source, list));
       if (program.plan.isOrdered(search)) frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
-      return forEachListed(frame, list, count, source.kind === "near" ? excepting(source.except) : visit);
+      forEachListed(frame, list, count, source.kind === "near" ? excepting(source.except) : visit);
+      break;
     }
     case "linked":
-      return program.linksOf(source.network).forEach(frame, source.direction, source.living, frame.settled(source.origin), (inner, other, weight) => {
-        inner.define(source.weight, weight);
-        visit(inner, other);
-      });
+      program
+        .linksOf(source.network)
+        .forEach(frame, source.direction, source.living, frame.settled(source.origin), (inner, other, weight) => {
+          inner.define(source.weight, weight);
+          visit(inner, other);
+        });
+      break;
     case "range": {
       const [from, to, step] = [source.from, source.to, source.step].map((node) => frame.settled(node));
       frame.at(search.place);
       const most = collected ? LONGEST_COLLECTED_RANGE : LONGEST_RANGE;
-      const length = frame.constant(js`length`, js`${frame.bind(rangeLength, js`rangeLength`)}(${from}, ${to}, ${step}, ${most})`);
-      return frame.count(js`k`, 0, length, (inner, k) =>
+      const length = frame.constant(
+        js`length`,
+        js`${frame.bind(rangeLength, js`rangeLength`)}(${from}, ${to}, ${step}, ${most})`,
+      );
+      frame.count(js`k`, 0, length, (inner, k) =>
         ifPassing(inner, search, inner.constant(js`item`, js`${from} + ${k} * ${step}`), (passed) => body(passed, k)),
       );
+      break;
     }
   }
 }

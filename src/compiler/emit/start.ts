@@ -8,7 +8,9 @@ import { enterLeaf } from "./transitions.ts";
 import { fill, store } from "./writes.ts";
 
 /** The consecutive agents that start in each leaf. */
-function startingLeaves({ population: { declared, chart, type } }: Behaviour): { leaf: number; from: number; to: number }[] {
+function startingLeaves({
+  population: { declared, chart, type },
+}: Behaviour): { leaf: number; from: number; to: number }[] {
   let next = 0;
   const groups = [...declared.initial, { state: type.initialState, count: declared.count }].map(({ state, count }) => {
     const from = next;
@@ -19,7 +21,12 @@ function startingLeaves({ population: { declared, chart, type } }: Behaviour): {
 }
 
 /** Calls a function of each initial agent. */
-function forEachInitial(frame: Frame, { population }: Behaviour, prefix: Code, body: (own: Frame, agent: Code) => void): void {
+function forEachInitial(
+  frame: Frame,
+  { population }: Behaviour,
+  prefix: Code,
+  body: (own: Frame, agent: Code) => void,
+): void {
   const { program } = frame;
   const each = program.defineFor(population, program.source.name(prefix), { initial: true }, body);
   // A loop in a function of its own is optimised as soon as it is hot.
@@ -40,14 +47,16 @@ function bringIntoBeing(frame: Frame, behaviour: Behaviour): void {
   const code = program.of(population);
   for (const { leaf, from, to } of startingLeaves(behaviour)) {
     if (code.has(state)) frame.line(js`${code.column(state)}.fill(${leaf}, ${from}, ${to});`);
-    for (const each of chart.lineages[chart.leaves[leaf]]) frame.line(js`${code.census}.change(${each}, ${to - from});`);
+    for (const each of chart.lineages[chart.leaves[leaf]])
+      frame.line(js`${code.census}.change(${each}, ${to - from});`);
   }
   forEachInitial(frame, behaviour, js`place`, (outer, agent) => {
     const own = startAgent(outer, population, agent, agent);
     place(own, population, agent);
     if (code.serials) own.line(js`${code.serialOf(agent)} = ${agent} + 1;`);
     if (code.counted) own.line(js`${code.counted}[${agent}] = 1;`);
-    for (const keeper of program.hooks.keepersFor(own, population)) if (keeper.filled === "placed") keeper.join(own, agent);
+    for (const keeper of program.hooks.keepersFor(own, population))
+      if (keeper.filled === "placed") keeper.join(own, agent);
   });
 }
 
@@ -68,7 +77,8 @@ export function emitInitialisation(frame: Frame, startParts: Code): void {
     forEachInitial(frame, behaviour, js`initialise`, (own, agent) => {
       for (const { column, value } of inits) {
         const given = plan.bodyOf(value).value;
-        if (given?.kind !== "constant" || given.value !== 0) store(own, agent, [[column, own.constant(js`value`, own.inline(value))]]);
+        if (given?.kind !== "constant" || given.value !== 0)
+          store(own, agent, [[column, own.constant(js`value`, own.inline(value))]]);
       }
       own.nest(js`switch (${program.of(population).read(own, population.state, agent)})`, (choices) => {
         for (const leaf of leaves)
@@ -94,5 +104,6 @@ export function emitResumption(frame: Frame): void {
     const code = program.of(population);
     if (code.counted) code.forEach(frame, (inner, agent) => inner.line(js`${code.counted as Code}[${agent}] = 1;`));
   }
-  for (const network of program.model.networks) if (program.plan.hasLinks(network)) program.linksOf(network).copyToLive(frame);
+  for (const network of program.model.networks)
+    if (program.plan.hasLinks(network)) program.linksOf(network).copyToLive(frame);
 }

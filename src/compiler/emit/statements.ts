@@ -22,7 +22,11 @@ export function emitStatement(frame: Frame, statement: Statement): void {
     case "if": {
       const { test, whenTrue, whenFalse } = statement;
       const known = test.kind === "constant" ? Boolean(test.value) : frame.value(test);
-      frame.branch(known, (inner) => inner.run(whenTrue), (inner) => inner.run(whenFalse));
+      frame.branch(
+        known,
+        (inner) => inner.run(whenTrue),
+        (inner) => inner.run(whenFalse),
+      );
       break;
     }
     case "write":
@@ -70,7 +74,13 @@ function emitWrite(frame: Frame, { subject, writes, adds }: StatementOf<"write">
   const at = frame.settled(subject);
   const [{ column }] = writes;
   if (column.kind === "patch") frame.program.groundOf(column.ground).write(frame, column, at, values[0], adds);
-  else write(frame, at, writes.map((each, k) => [each.column as Column, values[k]]), adds);
+  else
+    write(
+      frame,
+      at,
+      writes.map((each, k) => [each.column as Column, values[k]]),
+      adds,
+    );
 }
 
 function emitEach(frame: Frame, { search, selection, body }: StatementOf<"each">): void {
@@ -90,7 +100,9 @@ function emitEach(frame: Frame, { search, selection, body }: StatementOf<"each">
 export function post(frame: Frame, message: number, population: Population, agent: Code, payload: Code): void {
   const { mail } = frame.program;
   const code = frame.program.of(population);
-  frame.line(js`${mail}.post(${message}, ${population.index}, ${agent}, ${code.serialOf(agent)}, ${code.liveLeaf(frame, agent)}, ${payload});`);
+  frame.line(
+    js`${mail}.post(${message}, ${population.index}, ${agent}, ${code.serialOf(agent)}, ${code.liveLeaf(frame, agent)}, ${payload});`,
+  );
 }
 
 function emitSend(frame: Frame, { message, recipient, payload, delay, sender }: StatementOf<"send">): void {
@@ -98,7 +110,9 @@ function emitSend(frame: Frame, { message, recipient, payload, delay, sender }: 
   post(frame, message, populationOf(recipient), frame.settled(recipient), frame.value(payload));
   if (sender) {
     const agent = frame.settled(sender);
-    frame.line(js`${program.mail}.sign(${populationOf(sender).index}, ${agent}, ${program.of(populationOf(sender)).serialOf(agent)});`);
+    frame.line(
+      js`${program.mail}.sign(${populationOf(sender).index}, ${agent}, ${program.of(populationOf(sender)).serialOf(agent)});`,
+    );
   }
   if (delay) frame.line(js`${program.mail}.postpone(${program.clock}.now + ${frame.value(delay)});`);
 }

@@ -12,24 +12,39 @@ import { FLOAT64, INT32 } from "./storage.ts";
 import { emitFirstMatch } from "./transitions.ts";
 import { fill } from "./writes.ts";
 
-export const tickTransitionsOf = ({ transitions }: Behaviour) => transitions.filter(({ trigger }) => trigger.kind === "tick");
+export const tickTransitionsOf = ({ transitions }: Behaviour) =>
+  transitions.filter(({ trigger }) => trigger.kind === "tick");
 
 function takeTransition(frame: Frame, behaviour: Behaviour, agent: Code): void {
-  const test = (inner: Frame, { trigger }: LoweredTransition) => trigger.kind === "tick" ? inner.inline(trigger.test) : true;
+  const test = (inner: Frame, { trigger }: LoweredTransition) =>
+    trigger.kind === "tick" ? inner.inline(trigger.test) : true;
   emitFirstMatch(frame, behaviour.population, agent, tickTransitionsOf(behaviour), test);
 }
 
 /** The lets that tick transitions read. */
 function letsPassedOn(program: Emitter, behaviour: Behaviour): Local[] {
-  const routines = tickTransitionsOf(behaviour).flatMap(({ trigger, guard, actions }) => [trigger.kind === "tick" && trigger.test, guard, actions]);
-  const used = new Set(routines.flatMap((routine) => (routine ? rootsOf(program.plan.bodyOf(routine)) : [])).flatMap((node) => [...traitsOf(node).locals]));
-  return program.plan.bodyOf(behaviour.turn).statements.flatMap((statement) => (statement.kind === "declare" && used.has(statement.local) ? [statement.local] : []));
+  const routines = tickTransitionsOf(behaviour).flatMap(({ trigger, guard, actions }) => [
+    trigger.kind === "tick" && trigger.test,
+    guard,
+    actions,
+  ]);
+  const used = new Set(
+    routines
+      .flatMap((routine) => (routine ? rootsOf(program.plan.bodyOf(routine)) : []))
+      .flatMap((node) => [...traitsOf(node).locals]),
+  );
+  return program.plan
+    .bodyOf(behaviour.turn)
+    .statements.flatMap((statement) =>
+      statement.kind === "declare" && used.has(statement.local) ? [statement.local] : [],
+    );
 }
 
 /** The functions of an agent that make up a tick. Each is run for everyone before the next is. */
 export function definePasses(program: Emitter, behaviour: Behaviour): Code[] {
   const { population, turn } = behaviour;
-  const define = (name: Code, body: (frame: Frame, agent: Code) => void) => program.defineFor(population, program.source.name(name), { tickOf: population }, body);
+  const define = (name: Code, body: (frame: Frame, agent: Code) => void) =>
+    program.defineFor(population, program.source.name(name), { tickOf: population }, body);
   const [acts, moves] = [turn.statements.length > 0, tickTransitionsOf(behaviour).length > 0];
   if (!acts && !moves) return [];
   if (!(population.synchronous && acts && moves))
@@ -42,14 +57,24 @@ export function definePasses(program: Emitter, behaviour: Behaviour): Code[] {
   const kept = letsPassedOn(program, behaviour).map((local) => {
     const { kind } = local.type;
     const storage = kind === "number" ? FLOAT64 : ["text", "any", "none"].includes(kind) ? undefined : INT32;
-    return { local, values: storage ? program.of(population).array(js`kept`, storage, { cleared: false }) : program.declare(js`kept`, js`[]`) };
+    return {
+      local,
+      values: storage
+        ? program.of(population).array(js`kept`, storage, { cleared: false })
+        : program.declare(js`kept`, js`[]`),
+    };
   });
   const first = define(js`turn`, (frame, agent) => {
     frame.inline(turn);
-    for (const { local, values } of kept) frame.line(js`${values}[${agent}] = ${local.type.kind === "boolean" ? js`+` : js``}${frame.local(local)};`);
+    for (const { local, values } of kept)
+      frame.line(js`${values}[${agent}] = ${local.type.kind === "boolean" ? js`+` : js``}${frame.local(local)};`);
   });
   const second = define(js`choose`, (frame, agent) => {
-    for (const { local, values } of kept) frame.define(local, frame.constant(js`let`, js`${values}[${agent}]${local.type.kind === "boolean" ? js` === 1` : js``}`));
+    for (const { local, values } of kept)
+      frame.define(
+        local,
+        frame.constant(js`let`, js`${values}[${agent}]${local.type.kind === "boolean" ? js` === 1` : js``}`),
+      );
     takeTransition(frame, behaviour, agent);
   });
   return [first, second];

@@ -1,6 +1,7 @@
 /** Firing a transition: the exits, its own actions, the move, and the entries. */
-import { writesOf } from "../tree/traits.ts";
+
 import type { LoweredTransition, Routine } from "../tree/program.ts";
+import { writesOf } from "../tree/traits.ts";
 import type { Population } from "../tree/world.ts";
 import { type Code, join, js, type Operand } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
@@ -11,10 +12,12 @@ type Side = "entry" | "exit";
 
 export function observe(frame: Frame, event: Code, population: Population, agent: Code, ...more: Operand[]): void {
   const { plan, clock } = frame.program;
-  if (plan.options.observed) frame.line(js`host.observer.${event}?.(${join([js`${clock}.now`, population.index, agent, ...more])});`);
+  if (plan.options.observed)
+    frame.line(js`host.observer.${event}?.(${join([js`${clock}.now`, population.index, agent, ...more])});`);
 }
 
-const mayRemove = (population: Population, routine: Routine) => population.isRemoved && writesOf(routine.statements) === "anything";
+const mayRemove = (population: Population, routine: Routine) =>
+  population.isRemoved && writesOf(routine.statements) === "anything";
 
 /** The function that runs a state's exit actions, or its entry actions and then arms it; none if there is nothing to do. */
 function crossing(program: Emitter, population: Population, state: number, side: Side): Code | undefined {
@@ -32,14 +35,17 @@ function crossing(program: Emitter, population: Population, state: number, side:
 /** The function that takes an agent into a leaf from `level` inwards, or out of one as far as `level`. */
 function crossings(program: Emitter, population: Population, side: Side): Code | undefined {
   const { chart, type, index } = population;
-  const cases = program.once(`${side} cases ${index}`, () => type.states.map((_, state) => crossing(program, population, state, side)));
+  const cases = program.once(`${side} cases ${index}`, () =>
+    type.states.map((_, state) => crossing(program, population, state, side)),
+  );
   if (cases.every((name) => !name)) return undefined;
   return program.helper(`${side} ${index}`, side === "entry" ? js`enterLeaf` : js`exitLeaf`, (name) => {
     const fill = (frame: Frame, agent: Code) =>
       frame.count(js`step`, js`level`, chart.levels, (inner, step) => {
         const level = side === "entry" ? step : js`${chart.levels - 1} + level - ${step}`;
         inner.nest(js`switch (${inner.bind(chart.paths, js`paths`)}[leaf * ${chart.levels} + ${level}])`, (choices) => {
-          for (const [state, target] of cases.entries()) if (target) choices.line(js`case ${state}: ${target}(${agent}); break;`);
+          for (const [state, target] of cases.entries())
+            if (target) choices.line(js`case ${state}: ${target}(${agent}); break;`);
         });
         inner.stopIfRemoved();
       });
@@ -50,7 +56,9 @@ function crossings(program: Emitter, population: Population, side: Side): Code |
 function cross(frame: Frame, population: Population, side: Side, agent: Code, leaf: Operand, level: number): void {
   const { chart } = population;
   const alone = typeof leaf === "number" && chart.levelOf(chart.leaves[leaf]) === level;
-  const name = alone ? crossing(frame.program, population, chart.leaves[leaf], side) : crossings(frame.program, population, side);
+  const name = alone
+    ? crossing(frame.program, population, chart.leaves[leaf], side)
+    : crossings(frame.program, population, side);
   if (name) frame.line(js`${name}(${join(alone ? [agent] : [agent, leaf, level])});`);
 }
 
@@ -59,7 +67,12 @@ export function enterLeaf(frame: Frame, population: Population, agent: Code, lea
 }
 
 /** Fires a transition of the frame's acting agent, whose guard has held. */
-export function emitFiring(frame: Frame, population: Population, agent: Code, { declared, actions, index }: LoweredTransition): void {
+export function emitFiring(
+  frame: Frame,
+  population: Population,
+  agent: Code,
+  { declared, actions, index }: LoweredTransition,
+): void {
   const { program } = frame;
   const code = program.of(population);
   const { chart } = population;
@@ -72,7 +85,12 @@ export function emitFiring(frame: Frame, population: Population, agent: Code, { 
   const level = chart.levelCrossed(from, to);
   const left = chart.isLeaf(from) ? chart.spans[from].first : frame.constant(js`leaf`, code.liveLeaf(frame, agent));
   cross(frame, population, "exit", agent, left, level);
-  if (program.once(`exits remove ${population.index}`, () => program.behaviourOf(population).states.some(({ exit }) => mayRemove(population, exit)))) frame.stopIfRemoved();
+  if (
+    program.once(`exits remove ${population.index}`, () =>
+      program.behaviourOf(population).states.some(({ exit }) => mayRemove(population, exit)),
+    )
+  )
+    frame.stopIfRemoved();
   frame.inline(actions);
 
   if (chart.rememberedCount > 0) frame.line(js`${code.statechart}.remember(${agent}, ${left}, ${level});`);
@@ -81,7 +99,11 @@ export function emitFiring(frame: Frame, population: Population, agent: Code, { 
   frame.line(js`${code.statechart}.move(${agent}, ${left}, ${entered}, ${level});`);
   if (left !== entered) {
     const leavesOf = (state: number) => population.inLeaf.slice(chart.spans[state].first, chart.spans[state].last + 1);
-    write(frame, agent, [[population.state, js`${entered}`]], false, [population.state, ...leavesOf(from), ...leavesOf(to)]);
+    write(frame, agent, [[population.state, js`${entered}`]], false, [
+      population.state,
+      ...leavesOf(from),
+      ...leavesOf(to),
+    ]);
   }
   enterLeaf(frame, population, agent, entered, level);
 }
@@ -90,7 +112,13 @@ export function emitFiring(frame: Frame, population: Population, agent: Code, { 
  * Tries the transitions out of the acting agent's state, innermost source first and then in written order, and returns
  * from the function after the first that `tests` and its guard let through.
  */
-export function emitFirstMatch(frame: Frame, population: Population, agent: Code, transitions: readonly LoweredTransition[], test: (inner: Frame, transition: LoweredTransition) => Code | true): void {
+export function emitFirstMatch(
+  frame: Frame,
+  population: Population,
+  agent: Code,
+  transitions: readonly LoweredTransition[],
+  test: (inner: Frame, transition: LoweredTransition) => Code | true,
+): void {
   const { chart } = population;
   const leaf = frame.constant(js`leaf`, frame.program.of(population).liveLeaf(frame, agent));
   const attempt = (inner: Frame, transition: LoweredTransition) =>
@@ -101,7 +129,8 @@ export function emitFirstMatch(frame: Frame, population: Population, agent: Code
       }),
     );
   const bySource = new Map<number, LoweredTransition[]>();
-  for (const transition of transitions) bySource.set(transition.declared.from, [...(bySource.get(transition.declared.from) ?? []), transition]);
+  for (const transition of transitions)
+    bySource.set(transition.declared.from, [...(bySource.get(transition.declared.from) ?? []), transition]);
   for (let level = chart.levels - 1; level >= 0; level--) {
     const sources = [...bySource].filter(([state]) => chart.levelOf(state) === level);
     if (sources.length === 0) continue;

@@ -38,7 +38,10 @@ const isWatched = ({ trigger }: LoweredTransition) => "watch" in trigger && trig
 
 /** A hazard's weight changes; a rate's is needed again only if the rate can be drawn again during one stay. */
 function keepsWeight(transition: LoweredTransition): boolean {
-  return transition.trigger.kind === "rate" && (isWatched(transition) || !!transition.guard || transition.declared.to === undefined);
+  return (
+    transition.trigger.kind === "rate" &&
+    (isWatched(transition) || !!transition.guard || transition.declared.to === undefined)
+  );
 }
 
 export class TriggerCode {
@@ -60,22 +63,35 @@ export class TriggerCode {
   constructor(program: Emitter) {
     const { behaviours, populations } = program.model;
     this.#program = program;
-    const batch = (name: Code) => program.declare(name, program.stateful(undefined, program.construct(Batch, js`Batch`)));
+    const batch = (name: Code) =>
+      program.declare(name, program.stateful(undefined, program.construct(Batch, js`Batch`)));
     [this.batch, this.pending, this.unarmed] = [js`batch`, js`pending`, js`unarmed`].map(batch);
     const timers = (name: Code, count: number, owners: readonly Population[]) => {
       const expected = owners.reduce((entries, { declared }) => entries + declared.count, 64);
-      return count > 0 ? program.declare(name, program.stateful(undefined, program.construct(Timers, js`Timers`, [program.clock, count, expected]))) : undefined;
+      return count > 0
+        ? program.declare(
+            name,
+            program.stateful(undefined, program.construct(Timers, js`Timers`, [program.clock, count, expected])),
+          )
+        : undefined;
     };
     const timed = behaviours.filter(({ transitions }) => transitions.some(isTimed));
     const travellers = populations.filter(({ travels }) => travels);
-    this.timers = timers(js`timers`, timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length, timed.map(({ population }) => population));
+    this.timers = timers(
+      js`timers`,
+      timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length,
+      timed.map(({ population }) => population),
+    );
     this.arrivals = timers(js`arrivals`, travellers.length, travellers);
     for (const { population, transitions } of behaviours) this.#declare(population, transitions);
   }
 
   #timer(timers: Code | undefined, name: string, trigger: number, lane: Code, rate: number): Code {
     const program = this.#program;
-    return program.declare(js`timer`, program.stateful(name, program.construct(Timer, js`Timer`, [timers as Code, trigger, lane, rate])));
+    return program.declare(
+      js`timer`,
+      program.stateful(name, program.construct(Timer, js`Timer`, [timers as Code, trigger, lane, rate])),
+    );
   }
 
   #declare(population: Population, transitions: readonly LoweredTransition[]): void {
@@ -92,17 +108,32 @@ export class TriggerCode {
     for (const transition of transitions.filter((each) => isTimed(each) || isWatched(each))) {
       const { number, index, trigger, declared } = transition;
       const label = code.label(`transition/${index}/clock`);
-      const timer = isTimed(transition) ? this.#timer(this.timers, label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0) : undefined;
-      const waiting = { population, transition, timer, deadlines: deadlines.column(transition), weights: kept(weights, transition), flags: kept(flags, transition) };
+      const timer = isTimed(transition)
+        ? this.#timer(this.timers, label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0)
+        : undefined;
+      const waiting = {
+        population,
+        transition,
+        timer,
+        deadlines: deadlines.column(transition),
+        weights: kept(weights, transition),
+        flags: kept(flags, transition),
+      };
       const key = `${population.index}/${declared.from}`;
       this.waiting.set(number, waiting);
       this.#armed.set(key, [...(this.#armed.get(key) ?? []), waiting]);
     }
-    this.#cleared.set(population, [...deadlines.columns.map((column) => [column, SPENT] as const), ...flags.columns.map((column) => [column, 0] as const)]);
+    this.#cleared.set(population, [
+      ...deadlines.columns.map((column) => [column, SPENT] as const),
+      ...flags.columns.map((column) => [column, 0] as const),
+    ]);
     if (!population.travels) return;
     const arrivals = code.array(js`arrivals`, FLOAT64, { cleared: false });
     const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
-    this.#trips.set(population, { arrivals, timer: this.#timer(this.arrivals, code.label("arrivals/clock"), population.index, lane, 1) });
+    this.#trips.set(population, {
+      arrivals,
+      timer: this.#timer(this.arrivals, code.label("arrivals/clock"), population.index, lane, 1),
+    });
   }
 
   armedBy(population: Population, state: number): readonly Waiting[] {
@@ -146,7 +177,10 @@ export class TriggerCode {
       frame.line(watch);
     }
     if (trigger.kind !== "rate") return;
-    const threshold = frame.constant(js`threshold`, js`${frame.bind(standardExponential, js`standardExponential`)}(${frame.stream})`);
+    const threshold = frame.constant(
+      js`threshold`,
+      js`${frame.bind(standardExponential, js`standardExponential`)}(${frame.stream})`,
+    );
     if (trigger.watch) {
       frame.line(js`${weights as Code}[${agent}] = -${threshold};`);
       frame.line(js`${deadline} = ${SPENT};`);
@@ -176,7 +210,14 @@ export class TriggerCode {
   }
 
   /** Calls, for each pair in a batch, the function that `define` makes for its transition. `after` follows each. */
-  #dispatch(frame: Frame, batch: Code, prefix: Code, chosen: (waiting: Waiting) => unknown, define: (own: Frame, waiting: Waiting, agent: Code) => void, after?: Code): void {
+  #dispatch(
+    frame: Frame,
+    batch: Code,
+    prefix: Code,
+    chosen: (waiting: Waiting) => unknown,
+    define: (own: Frame, waiting: Waiting, agent: Code) => void,
+    after?: Code,
+  ): void {
     const program = this.#program;
     const cases = [...this.waiting.values()].filter(chosen);
     if (cases.length === 0) return;
@@ -185,7 +226,9 @@ export class TriggerCode {
       inner.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {
         for (const waiting of cases) {
           const { population, transition } = waiting;
-          const name = program.defineFor(population, program.source.name(prefix), {}, (own, slot) => define(own, waiting, slot));
+          const name = program.defineFor(population, program.source.name(prefix), {}, (own, slot) =>
+            define(own, waiting, slot),
+          );
           choices.line(js`case ${transition.number}: ${name}(${agent} - ${program.of(population).offset}); break;`);
         }
       });
@@ -196,32 +239,48 @@ export class TriggerCode {
 
   /** Arms what a synchronous tick has entered. */
   armPostponed(frame: Frame): void {
-    this.#dispatch(frame, this.unarmed, js`arm`, ({ timer }) => timer, (own, waiting, agent) => {
-      own.line(js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`);
-      this.#draw(own, waiting, agent, true);
-    });
+    this.#dispatch(
+      frame,
+      this.unarmed,
+      js`arm`,
+      ({ timer }) => timer,
+      (own, waiting, agent) => {
+        own.line(
+          js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`,
+        );
+        this.#draw(own, waiting, agent, true);
+      },
+    );
   }
 
   /** Follows the changes to hazards, and puts the conditions that have come true in the batch. */
   testPending(frame: Frame): void {
-    this.#dispatch(frame, this.pending, js`test`, ({ flags }) => flags, (own, waiting, agent) => {
-      const { trigger, declared } = waiting.transition;
-      const flags = js`${waiting.flags as Code}[${agent}]`;
-      const alive = this.#program.of(waiting.population).isAlive(agent);
-      own.line(js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`);
-      own.line(js`${flags} &= ${HELD};`);
-      if (trigger.kind === "rate") {
-        const weight = own.constant(js`weight`, own.inline(trigger.own));
-        own.at({ path: `${declared.path}/hazard` });
-        own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
-      } else if (trigger.kind === "condition") {
-        own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
-        own.nest(js`else if (${flags} === 0)`, (inner) => {
-          inner.line(js`${flags} = ${COLLECTED};`);
-          inner.line(this.#add(this.batch, waiting, agent));
-        });
-      }
-    });
+    this.#dispatch(
+      frame,
+      this.pending,
+      js`test`,
+      ({ flags }) => flags,
+      (own, waiting, agent) => {
+        const { trigger, declared } = waiting.transition;
+        const flags = js`${waiting.flags as Code}[${agent}]`;
+        const alive = this.#program.of(waiting.population).isAlive(agent);
+        own.line(
+          js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`,
+        );
+        own.line(js`${flags} &= ${HELD};`);
+        if (trigger.kind === "rate") {
+          const weight = own.constant(js`weight`, own.inline(trigger.own));
+          own.at({ path: `${declared.path}/hazard` });
+          own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
+        } else if (trigger.kind === "condition") {
+          own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
+          own.nest(js`else if (${flags} === 0)`, (inner) => {
+            inner.line(js`${flags} = ${COLLECTED};`);
+            inner.line(this.#add(this.batch, waiting, agent));
+          });
+        }
+      },
+    );
   }
 
   /** Fires the batch, skipping what has gone stale. `count` notes each firing, and `after` follows each. */
@@ -230,7 +289,9 @@ export class TriggerCode {
       const { population, transition, deadlines } = waiting;
       const { guard, trigger, declared } = transition;
       const slot = js`${deadlines ?? (waiting.flags as Code)}[${agent}]`;
-      own.line(js`if (${deadlines ? js`${slot} !== ${DUE}` : js`(${slot} & ${COLLECTED}) === 0`} || !${this.#inSource(own, waiting, agent)}) return;`);
+      own.line(
+        js`if (${deadlines ? js`${slot} !== ${DUE}` : js`(${slot} & ${COLLECTED}) === 0`} || !${this.#inSource(own, waiting, agent)}) return;`,
+      );
       own.line(deadlines ? js`${slot} = ${SPENT};` : js`${slot} &= ${~COLLECTED};`);
       count(own, transition);
       const again = (inner: Frame) => trigger.kind === "rate" && this.#draw(inner, waiting, agent, false);
@@ -266,7 +327,11 @@ export class TriggerCode {
     if (x && y)
       frame.branch(frame.ticking(population), (ticking) =>
         ticking.nest(js`if (!Number.isNaN(${x}[${agent}]))`, (jumped) => {
-          store(jumped, agent, population.position.map((column, axis) => [column, js`${[x, y][axis]}[${agent}]`]));
+          store(
+            jumped,
+            agent,
+            population.position.map((column, axis) => [column, js`${[x, y][axis]}[${agent}]`]),
+          );
           jumped.line(js`${x}[${agent}] = ${y}[${agent}] = NaN;`);
         }),
       );
@@ -276,7 +341,12 @@ export class TriggerCode {
     });
     frame.line(js`${timer}.watch(${agent});`);
     if (how !== "forward" || population.space?.kind !== "continuous" || population.space.edge !== "bounce") return;
-    write(frame, agent, [[population.heading as Column, frame.constant(js`heading`, js`${code.motion}.headingAfter(${agent}, ${values[0]})`)]]);
+    write(frame, agent, [
+      [
+        population.heading as Column,
+        frame.constant(js`heading`, js`${code.motion}.headingAfter(${agent}, ${values[0]})`),
+      ],
+    ]);
   }
 
   /** Ends the trips that are due, and posts their messages. */

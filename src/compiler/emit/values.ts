@@ -11,7 +11,13 @@ export function emitValue(frame: Frame, node: Node): Code {
     case "constant": {
       const { value } = node;
       if (typeof value === "number") return js`${value}`;
-      return value === true ? js`true` : value === false ? js`false` : value === null ? js`null` : frame.bind(value, js`constant`);
+      return value === true
+        ? js`true`
+        : value === false
+          ? js`false`
+          : value === null
+            ? js`null`
+            : frame.bind(value, js`constant`);
     }
     case "local":
       return frame.local(node.local);
@@ -19,7 +25,8 @@ export function emitValue(frame: Frame, node: Node): Code {
       return program.scalar(node.scalar);
     case "field": {
       const { column, subject } = node;
-      if (column.kind === "patch") return js`${program.groundOf(column.ground).column(column)}[${frame.value(subject)}]`;
+      if (column.kind === "patch")
+        return js`${program.groundOf(column.ground).column(column)}[${frame.value(subject)}]`;
       const own = subject.kind === "local" && subject.local === frame.context.actor?.local;
       return program.of(column.population).read(frame, column, frame.value(subject), own);
     }

@@ -42,7 +42,10 @@ export class WatcherCode {
     this.#program = program;
     for (const waiting of program.triggers.waiting.values()) this.#gather(waiting);
     const watchers = this.#watchers;
-    this.wakeUps = program.declare(js`wakeUps`, program.stateful(undefined, program.construct(WakeUps, js`WakeUps`, [watchers.length])));
+    this.wakeUps = program.declare(
+      js`wakeUps`,
+      program.stateful(undefined, program.construct(WakeUps, js`WakeUps`, [watchers.length])),
+    );
     this.#alarms = program.column(js`alarms`, FLOAT64, watchers.length + 1);
     if (watchers.some(({ wake }) => wake.alarms.length > 0)) this.nextAlarm = js`${this.#alarms}[0]`;
     const scanned = new Map<Waiting, Code[]>();
@@ -50,13 +53,17 @@ export class WatcherCode {
       const call = js`${this.wakeUps}.wake(${number});`;
       program.hooks.listen({ facts: wake.facts, notify: (frame) => frame.line(call) });
       const { trigger } = owner.transition;
-      if (trigger.kind === "rate" && trigger.wake === wake) program.triggers.onFirstArming.set(owner.transition.number, js`if (${this.#count(owner)} === 1) ${call}`);
+      if (trigger.kind === "rate" && trigger.wake === wake)
+        program.triggers.onFirstArming.set(owner.transition.number, js`if (${this.#count(owner)} === 1) ${call}`);
       if (isScanned) scanned.set(owner, [...(scanned.get(owner) ?? []), call]);
     }
     for (const [owner, calls] of scanned) {
       const { trigger } = owner.transition;
       if (!("scan" in trigger) || trigger.scan === undefined) continue;
-      const metronome = program.declare(js`scan`, program.construct(Metronome, js`Metronome`, [program.source.bind(new TimeGrid(0, trigger.scan), js`grid`)]));
+      const metronome = program.declare(
+        js`scan`,
+        program.construct(Metronome, js`Metronome`, [program.source.bind(new TimeGrid(0, trigger.scan), js`grid`)]),
+      );
       this.scans.push({ metronome, occupied: js`${this.#count(owner)} > 0`, wakes: join(calls, js` `) });
     }
   }
@@ -71,7 +78,8 @@ export class WatcherCode {
 
   #gather(owner: Waiting): void {
     const { trigger, declared, guard } = owner.transition;
-    const add = (wake: Wake, respond: Watcher["respond"], always = false) => this.#watchers.push({ wake, owner, respond, scanned: always || wake.facts.has(TIME) });
+    const add = (wake: Wake, respond: Watcher["respond"], always = false) =>
+      this.#watchers.push({ wake, owner, respond, scanned: always || wake.facts.has(TIME) });
     if (trigger.kind === "rate")
       add(trigger.wake, (frame) => {
         frame.line(js`if (${this.#count(owner)} === 0) return;`);
@@ -91,8 +99,14 @@ export class WatcherCode {
         const changed = frame.variable(js`changed`, js`false`);
         for (const [k, part] of watch.parts.entries()) {
           const value = frame.variable(js`part`, NaN);
-          frame.nest(js`try`, (inner) => inner.branch(js`${this.#count(owner)} > 0`, (occupied) => occupied.line(js`${value} = +${occupied.inline(part)};`)));
-          frame.nest(js`catch (error)`, (inner) => inner.line(js`${value} = ${inner.bind(unknown, js`unknown`)}(error);`));
+          frame.nest(js`try`, (inner) =>
+            inner.branch(js`${this.#count(owner)} > 0`, (occupied) =>
+              occupied.line(js`${value} = +${occupied.inline(part)};`),
+            ),
+          );
+          frame.nest(js`catch (error)`, (inner) =>
+            inner.line(js`${value} = ${inner.bind(unknown, js`unknown`)}(error);`),
+          );
           frame.line(js`if (${value} !== ${seen}[${k}]) ${changed} = true;`);
           frame.line(js`${seen}[${k}] = ${value};`);
         }
@@ -107,7 +121,8 @@ export class WatcherCode {
     const { hooks, triggers } = program;
     const retest = (frame: Frame, agent: Code) => triggers.retest(frame, transition.number, agent);
     const passive = { holds: "links", filled: "never" } as const;
-    if (watch.own.size > 0) hooks.keepers.push({ ...passive, population, inputs: watch.own, join: retest, leave: () => {} });
+    if (watch.own.size > 0)
+      hooks.keepers.push({ ...passive, population, inputs: watch.own, join: retest, leave: () => {} });
     for (const network of watch.links)
       hooks.linkListeners.push({
         network,
@@ -129,12 +144,24 @@ export class WatcherCode {
       };
       const { type } = changed;
       if (type.kind === "cell")
-        hooks.patchListeners.push({ ground: type.ground, facts, notify: (frame, cell) => (cell ? tell(frame, cell) : frame.line(js`${this.wakeUps}.wake(${everyone});`)) });
+        hooks.patchListeners.push({
+          ground: type.ground,
+          facts,
+          notify: (frame, cell) => (cell ? tell(frame, cell) : frame.line(js`${this.wakeUps}.wake(${everyone});`)),
+        });
       if (type.kind !== "agent") continue;
       const { life, position } = type.population;
-      const moves = (changing: readonly Fact[]) => changing.length === 0 || changing.some((fact) => position.some((column) => column === fact));
+      const moves = (changing: readonly Fact[]) =>
+        changing.length === 0 || changing.some((fact) => position.some((column) => column === fact));
       const leave = (frame: Frame, agent: Code, changing: readonly Fact[]) => moves(changing) && tell(frame, agent);
-      hooks.keepers.push({ ...passive, ...(facts.has(life) && { holds: "living" }), population: type.population, inputs: facts, join: tell, leave });
+      hooks.keepers.push({
+        ...passive,
+        ...(facts.has(life) && { holds: "living" }),
+        population: type.population,
+        inputs: facts,
+        join: tell,
+        leave,
+      });
     }
   }
 
@@ -144,7 +171,9 @@ export class WatcherCode {
     frame.nest(js`while (${this.wakeUps}.size > 0)`, (loop) =>
       loop.nest(js`switch (${this.wakeUps}.take())`, (choices) => {
         for (const [number, { respond }] of this.#watchers.entries())
-          choices.line(js`case ${number}: ${program.define(program.source.name(js`watch`), [], {}, respond)}(); break;`);
+          choices.line(
+            js`case ${number}: ${program.define(program.source.name(js`watch`), [], {}, respond)}(); break;`,
+          );
       }),
     );
   }

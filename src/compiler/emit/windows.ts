@@ -13,20 +13,33 @@ const MOST_TABLED = 1024;
 /** The offsets of a window whose radius is known, and small. */
 export function offsetsOf({ ground, radius, shape, ownCell }: Omit<Window, "centre">): [number, number][] | undefined {
   const known = numberIn(radius);
-  if (known === undefined || !(Math.min((2 * known + 1) * (2 * known + 1), ground.count) <= MOST_TABLED)) return undefined;
+  if (known === undefined || !(Math.min((2 * known + 1) * (2 * known + 1), ground.count) <= MOST_TABLED))
+    return undefined;
   return offsetsWithin(ground.cells, known, shape).filter(([dx, dy]) => ownCell || dx !== 0 || dy !== 0);
 }
 
 /** Whether all of some offsets from a cell lie on the grid with no wrapping. */
-export function isClearOfEdges(frame: Frame, { ground }: Pick<Window, "ground">, centre: Code, offsets: readonly [number, number][]): Code {
+export function isClearOfEdges(
+  frame: Frame,
+  { ground }: Pick<Window, "ground">,
+  centre: Code,
+  offsets: readonly [number, number][],
+): Code {
   const { width, height } = ground.cells;
   const reach = (axis: number) => Math.max(0, ...offsets.map((offset) => Math.abs(offset[axis])));
   const column = frame.constant(js`cx`, js`${centre} % ${width}`);
   return js`${column} >= ${reach(0)} && ${column} < ${width - reach(0)} && ${centre} >= ${reach(1) * width} && ${centre} < ${(height - reach(1)) * width}`;
 }
 
-export function offsetTable(frame: Frame, { ground }: Pick<Window, "ground">, offsets: readonly [number, number][]): Code {
-  return frame.bind(Int32Array.from(offsets, ([dx, dy]) => dy * ground.cells.width + dx), js`offsets`);
+export function offsetTable(
+  frame: Frame,
+  { ground }: Pick<Window, "ground">,
+  offsets: readonly [number, number][],
+): Code {
+  return frame.bind(
+    Int32Array.from(offsets, ([dx, dy]) => dy * ground.cells.width + dx),
+    js`offsets`,
+  );
 }
 
 /** Writes a window's cells to a list, and gives their number. */
@@ -39,7 +52,8 @@ function lister(frame: Frame, window: Window): Code {
     program.define(name, [js`centre`, js`radius`, js`cells`], {}, (inner) => {
       inner.line(js`const cx = centre % ${width}, cy = (centre / ${width}) | 0;`);
       const limits = (at: Code, size: number) => (torus ? wrappedOffsets(size) : [js`-${at}`, js`${size - 1} - ${at}`]);
-      const wrapped = (at: Code, size: number) => (torus ? js`(${at} < 0 ? ${at} + ${size} : ${at} >= ${size} ? ${at} - ${size} : ${at})` : at);
+      const wrapped = (at: Code, size: number) =>
+        torus ? js`(${at} < 0 ? ${at} + ${size} : ${at} >= ${size} ? ${at} - ${size} : ${at})` : at;
       const [left, right] = limits(js`cx`, width);
       const [top, bottom] = limits(js`cy`, height);
       inner.line(js`if (!(radius >= 0)) return 0;`);
@@ -50,7 +64,9 @@ function lister(frame: Frame, window: Window): Code {
         row.line(js`const reach = Math.min(${row.bind(REACH[shape], js`reach`)}(radius, ${dy}), ${width}) | 0;`);
         row.count(js`dx`, js`Math.max(0 - reach, ${left}) | 0`, js`Math.min(reach, ${right}) + 1`, (cell, dx) => {
           cell.line(js`const x = cx + ${dx};`);
-          cell.branch(ownCell || js`${dx} !== 0 || ${dy} !== 0`, (kept) => kept.line(js`cells[count++] = start + ${wrapped(js`x`, width)};`));
+          cell.branch(ownCell || js`${dx} !== 0 || ${dy} !== 0`, (kept) =>
+            kept.line(js`cells[count++] = start + ${wrapped(js`x`, width)};`),
+          );
         });
       });
       inner.line(js`return count;`);

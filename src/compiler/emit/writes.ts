@@ -18,7 +18,8 @@ export function write(frame: Frame, agent: Code, changes: Changes, adds = false,
     }
   };
   const land = (inner: Frame) => {
-    const sum = ([column, value]: Changes[number]) => [column, inner.constant(js`sum`, js`${code.column(column)}[${agent}] + ${value}`)] as const;
+    const sum = ([column, value]: Changes[number]) =>
+      [column, inner.constant(js`sum`, js`${code.column(column)}[${agent}] + ${value}`)] as const;
     store(inner, agent, adds ? changes.map(sum) : changes, facts);
   };
   frame.branch(code.next.has(changes[0][0]) && frame.ticking(population), hold, land);
@@ -29,7 +30,12 @@ export function factsOf(column: Column): readonly Fact[] {
 }
 
 /** Writes now. */
-export function store(frame: Frame, agent: Code, changes: Changes, facts = changes.flatMap(([column]) => factsOf(column))): void {
+export function store(
+  frame: Frame,
+  agent: Code,
+  changes: Changes,
+  facts: readonly Fact[] = changes.flatMap(([column]) => factsOf(column)),
+): void {
   const { program } = frame;
   const [[first, value]] = changes;
   const { population } = first;
@@ -47,7 +53,14 @@ export function store(frame: Frame, agent: Code, changes: Changes, facts = chang
 }
 
 /** Has an agent leave some keepers while `change` is made, and then announces the change. */
-export function around(frame: Frame, population: Population, agent: Code, keepers: readonly Keeper[], facts: readonly Fact[], change: () => void): void {
+export function around(
+  frame: Frame,
+  population: Population,
+  agent: Code,
+  keepers: readonly Keeper[],
+  facts: readonly Fact[],
+  change: () => void,
+): void {
   const { counted } = frame.program.of(population);
   // A newborn can move on a grid before the synchronous tick that bore it has ended.
   const holds = (keeper: Keeper) => (counted && keeper.holds === "counted" ? js`${counted}[${agent}] === 1` : true);
@@ -64,7 +77,9 @@ export function fill(frame: Frame, keeper: Keeper): void {
     program.define(own, [], {}, (inner) => {
       if (keeper.fill) return keeper.fill(inner);
       keeper.clear?.(inner);
-      program.of(keeper.population).forEach(inner, (each, agent) => keeper.join(each, agent), keeper.holds === "living");
+      program
+        .of(keeper.population)
+        .forEach(inner, (each, agent) => keeper.join(each, agent), keeper.holds === "living");
     }),
   );
   frame.line(js`${name}();`);

@@ -20,10 +20,19 @@ import { onTarget, toExpression } from "./targets.ts";
 export function lowerLets(statements: Statement[], lets: readonly NamedExpression[], scope: Scope, code: Code): Scope {
   return lets.reduce((inner, { name, value, path }) => {
     const { lowering, parameters } = inner;
-    const taken = [...parameters, ...lowering.model.parameters, ...lowering.model.variables].some((each) => each.name === name);
+    const taken = [...parameters, ...lowering.model.parameters, ...lowering.model.variables].some(
+      (each) => each.name === name,
+    );
     if (taken || isReserved(name)) {
       const owner = taken ? "a parameter or variable" : "something built in";
-      lowering.report(problem(code, { path }, `A let cannot be called "${name}": that is the name of ${owner}.`, "Choose another name."));
+      lowering.report(
+        problem(
+          code,
+          { path },
+          `A let cannot be called "${name}": that is the name of ${owner}.`,
+          "Choose another name.",
+        ),
+      );
     }
     return withName(inner, name, effects.keepValue(statements, lowerExpression(value, inner)));
   }, scope);
@@ -49,12 +58,22 @@ function lowerAction(action: Exclude<Action, { kind: "let" }>, scope: Scope): St
     case "add":
       return lowerWrite(action, scope, self);
     case "if":
-      return [when(lowerCondition(action.test, scope), lowerActions(action.whenTrue, scope), lowerActions(action.whenFalse, scope))];
+      return [
+        when(
+          lowerCondition(action.test, scope),
+          lowerActions(action.whenTrue, scope),
+          lowerActions(action.whenFalse, scope),
+        ),
+      ];
     case "send": {
       const statements: Statement[] = [];
       const payload = action.payload && lowerExpression(action.payload, scope);
       const delay = action.after && amount(action.after);
-      const letter = { message: action.message, payload: payload?.type.kind === "invalid" ? undefined : payload, delay };
+      const letter = {
+        message: action.message,
+        payload: payload?.type.kind === "invalid" ? undefined : payload,
+        delay,
+      };
       const send = effects.sending(statements, scope, letter, place);
       return [...statements, ...onTarget(action.to, scope, send)];
     }
@@ -87,8 +106,12 @@ function lowerAction(action: Exclude<Action, { kind: "let" }>, scope: Scope): St
     case "unlink": {
       const statements: Statement[] = [];
       const network = networkOf(scope, action.type, place);
-      const weight = action.kind === "link" ? keep(statements, action.weight ? amount(action.weight) : number(1)) : undefined;
-      return [...statements, ...onTarget(action.target, scope, (other) => effects.link(network, self(), other, weight, place), network)];
+      const weight =
+        action.kind === "link" ? keep(statements, action.weight ? amount(action.weight) : number(1)) : undefined;
+      return [
+        ...statements,
+        ...onTarget(action.target, scope, (other) => effects.link(network, self(), other, weight, place), network),
+      ];
     }
     default:
       return lowerExtended(action, scope);
@@ -103,19 +126,26 @@ function lowerExtended(action: Action, scope: Scope): Statement[] {
   return refuse("E_AGENT_ACTION", action, `The action "${action.kind}" has nothing to act on in this model.`);
 }
 
-function lowerWrite({ kind, target, value, path }: ActionOf<"set" | "add">, scope: Scope, self: () => Node): Statement[] {
+function lowerWrite(
+  { kind, target, value, path }: ActionOf<"set" | "add">,
+  scope: Scope,
+  self: () => Node,
+): Statement[] {
   const node = lowerExpression(value, scope);
   const place = placeOf({ ...scope, path: value.path }, value.tree);
   const adds = kind === "add";
   const named = { path: `${path}/target` };
   const [, owner, name] = target.match(/^(self|patch)\.(.*)$/s) ?? [];
   if (owner === "patch") return effects.writePatch(self(), name, node, adds, named);
-  if (owner === "self") return effects.writeAttribute(self(), effects.writableColumn(populationOf(self()), name, named), node, adds, place);
+  if (owner === "self")
+    return effects.writeAttribute(self(), effects.writableColumn(populationOf(self()), name, named), node, adds, place);
   const { variables } = scope.lowering;
   const scalar = variables.get(target);
   if (scalar) return effects.writeVariable(scope, scalar, node, adds, place);
   const isAttribute = scope.self && populationOf(scope.self).attributes.has(target);
-  const hint = isAttribute ? `Write self.${target}.` : `A target is self.<attribute>, patch.<name> or a variable. ${suggest(target, variables.keys())}`;
+  const hint = isAttribute
+    ? `Write self.${target}.`
+    : `A target is self.<attribute>, patch.<name> or a variable. ${suggest(target, variables.keys())}`;
   return refuse("E_AGENT_ACTION", named, `There is no variable "${target}" to set.`, hint);
 }
 
@@ -128,11 +158,24 @@ function lowerSpawn(action: ActionOf<"spawn">, scope: Scope): Statement[] {
   const writes = action.init.flatMap(({ name, value, path }) =>
     attempt(scope, [], () => {
       if (!population.attributes.has(name) && !(name === "heading" && population.heading))
-        refuse("E_AGENT_ATTRIBUTE", { path }, `The type "${population.type.name}" has no attribute "${name}".`, suggest(name, population.attributes.keys()));
-      return [effects.written(effects.writableColumn(population, name, { path }), lowerExpression(value, scope), { path: value.path })];
+        refuse(
+          "E_AGENT_ATTRIBUTE",
+          { path },
+          `The type "${population.type.name}" has no attribute "${name}".`,
+          suggest(name, population.attributes.keys()),
+        );
+      return [
+        effects.written(effects.writableColumn(population, name, { path }), lowerExpression(value, scope), {
+          path: value.path,
+        }),
+      ];
     }),
   );
-  const birth = (position?: readonly Node[]): Statement[] => [{ kind: "spawn", population, state, position, writes, parent: scope.self, place }];
-  const body = action.at ? toExpression(action.at, scope, (to, at) => birth(movement.positionFor(lowering, population, to, at))) : birth();
+  const birth = (position?: readonly Node[]): Statement[] => [
+    { kind: "spawn", population, state, position, writes, parent: scope.self, place },
+  ];
+  const body = action.at
+    ? toExpression(action.at, scope, (to, at) => birth(movement.positionFor(lowering, population, to, at)))
+    : birth();
   return effects.repeated(lowerNumber(action.count, scope), body, place);
 }

@@ -14,16 +14,28 @@ import type { Population } from "../tree/world.ts";
 
 function absent(item: number): never {
   if (item === REMOVED) throw new Fault("An agent that has been removed was used", "Test it first, with ALIVE(...).");
-  throw new Fault("Something was read from None", "The query found nothing. Keep it in a let, and test it with != None.");
+  throw new Fault(
+    "Something was read from None",
+    "The query found nothing. Keep it in a let, and test it with != None.",
+  );
 }
 
 function noSuchAgent(roster: Roster, index: number): never {
   const gone = Number.isInteger(index) && index >= 0 && index < roster.used;
   const hint = gone ? "Test it first, with ALIVE(...)." : `Its agents are numbered from 0 to ${roster.used - 1}.`;
-  throw new Fault(gone ? `Agent ${index} of "${roster.name}" has been removed` : `"${roster.name}" has no agent ${index}`, hint);
+  throw new Fault(
+    gone ? `Agent ${index} of "${roster.name}" has been removed` : `"${roster.name}" has no agent ${index}`,
+    hint,
+  );
 }
 
-function ofPopulation(name: string, population: Population, type: Type, emit: Operator["emit"], faults = false): Operator {
+function ofPopulation(
+  name: string,
+  population: Population,
+  type: Type,
+  emit: Operator["emit"],
+  faults = false,
+): Operator {
   return { name, about: population, type, reads: [population.life], repeats: true, faults, emit };
 }
 
@@ -39,7 +51,8 @@ export const present = (item: Node) => (isOptional(item.type) ? retype(item, wit
 export function required(item: Node, place: Place): Node {
   if (!isOptional(item.type)) return item;
   const type = withOptional(item.type, false);
-  const emit: Operator["emit"] = ([slot], frame) => js`${slot} < 0 ? ${frame.bind(absent, js`absent`)}(${slot}) : ${slot}`;
+  const emit: Operator["emit"] = ([slot], frame) =>
+    js`${slot} < 0 ? ${frame.bind(absent, js`absent`)}(${slot}) : ${slot}`;
   return apply({ name: "required", type, faults: true, repeats: true, emit }, [item], place);
 }
 
@@ -82,7 +95,9 @@ export function withSerial(agent: Node, serial: Node): Node {
 function referenceTo(roster: Roster, population: number, slot: number): Value {
   if (slot === NOBODY) return null;
   // No live agent has a negative serial.
-  return slot < 0 || !roster.isLive(slot) ? new Reference(population, 0, -1) : new Reference(population, slot, roster.serialOf(slot));
+  return slot < 0 || !roster.isLive(slot)
+    ? new Reference(population, 0, -1)
+    : new Reference(population, slot, roster.serialOf(slot));
 }
 
 export function toReference(agent: Node): Node {

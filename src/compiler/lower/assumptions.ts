@@ -1,5 +1,6 @@
 /** A variable may hold more than numbers; so may a payload; a population, or "" for no agent, may send a message, or "" any. */
-type Claim = ["dynamic variable", variable: string] | ["dynamic payload"] | ["sends", population: string, message: string];
+type Claim =
+  ["dynamic variable", variable: string] | ["dynamic payload"] | ["sends", population: string, message: string];
 
 /**
  * What one part of a model must know of the others to be typed. Nothing is assumed until it has been met; if something

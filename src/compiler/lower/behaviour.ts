@@ -18,7 +18,8 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
   const { type, declared, chart } = population;
   const self = { type: agentOf(population) };
   const scope = lowering.scopeOf(population, read(self));
-  const routine = (role: Routine["role"], statements: Statement[]) => lowering.routine(role, { statements }, population);
+  const routine = (role: Routine["role"], statements: Statement[]) =>
+    lowering.routine(role, { statements }, population);
 
   const lets: Statement[] = [];
   const tickScope = lowerLets(lets, type.lets, scope, "E_AGENT_TICK");
@@ -30,9 +31,17 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
   const unfinished = type.transitions.map((transition, index) => {
     const { trigger } = transition;
     const role = trigger.kind === "tick" ? "tick" : "other";
-    const inner = trigger.kind === "tick" ? tickScope : trigger.kind === "message" ? withLetter(scope, trigger.name) : scope;
-    const guard = transition.guard && lowering.routine(role, { value: lowerCondition(transition.guard, inner) }, population);
-    return { index, declared: transition, guard, actions: routine(role, lowerActions(transition.actions, inner)), scope: inner };
+    const inner =
+      trigger.kind === "tick" ? tickScope : trigger.kind === "message" ? withLetter(scope, trigger.name) : scope;
+    const guard =
+      transition.guard && lowering.routine(role, { value: lowerCondition(transition.guard, inner) }, population);
+    return {
+      index,
+      declared: transition,
+      guard,
+      actions: routine(role, lowerActions(transition.actions, inner)),
+      scope: inner,
+    };
   });
   lowerNumber(type.speed, scope);
 
@@ -42,7 +51,9 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
     const value = given ?? entryOf(declared.columns.get(name) ?? new Float64Array(0), read(self));
     return { column, value: lowering.routine("init", { value }, population), fromTable: !init };
   });
-  const placement = lowerPlacement(lowering, population, read(self)).map((value) => lowering.routine("init", { value }, population));
+  const placement = lowerPlacement(lowering, population, read(self)).map((value) =>
+    lowering.routine("init", { value }, population),
+  );
   const means = [...population.attributes.values()]
     .filter((column) => column.type.kind === "number")
     .map((column) => {
@@ -51,7 +62,8 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
     });
 
   return (firstNumber) => {
-    const depth = ({ declared: { trigger, from } }: (typeof unfinished)[number]) => (trigger.kind === "condition" ? chart.levelOf(from) : 0);
+    const depth = ({ declared: { trigger, from } }: (typeof unfinished)[number]) =>
+      trigger.kind === "condition" ? chart.levelOf(from) : 0;
     const inOrder = unfinished.toSorted((a, b) => depth(b) - depth(a));
     const numbers = new Map(inOrder.map((transition, position) => [transition, firstNumber + position]));
     const transitions = unfinished.map((transition): LoweredTransition => {

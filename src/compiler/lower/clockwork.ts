@@ -13,7 +13,9 @@ import type { Lowering } from "./lowering.ts";
 /** Whether a node depends on nothing but parameters. */
 export function isFixed(node: Node): boolean {
   const { locals, reads, draws, acts } = traitsOf(node);
-  return locals.size === 0 && !draws && !acts && [...reads].every((fact) => "kind" in fact && fact.kind === "parameter");
+  return (
+    locals.size === 0 && !draws && !acts && [...reads].every((fact) => "kind" in fact && fact.kind === "parameter")
+  );
 }
 
 /** For a step function of the time, when it next changes. */
@@ -23,7 +25,9 @@ export function nextStep(node: Node): Node | undefined {
   const others = operands.filter((operand) => operand !== NOW);
   if (others.length !== operands.length - 1 || !others.every(isFixed)) return undefined;
   if (operator.nextChange) return apply(operator.nextChange, operands, node.place);
-  return [LESS, AT_MOST, EQUAL].includes(operator) ? apply(calling(js`nextCrossing`, nextCrossing), [NOW, ...others]) : undefined;
+  return [LESS, AT_MOST, EQUAL].includes(operator)
+    ? apply(calling(js`nextCrossing`, nextCrossing), [NOW, ...others])
+    : undefined;
 }
 
 /** Gathers a `Wake`. What drifts is looked at again whenever an agent acts, which is when `TIME` is said to change. */

@@ -16,7 +16,9 @@ function equalsName(choice: Node, name: Node, scope: Scope, place: Place): Node 
   if (type.kind !== "choice" || name.kind !== "constant" || typeof name.value !== "string") return undefined;
   if (type.statesOf?.type.states.some((state) => state.name === name.value) && !type.names.includes(name.value)) {
     const message = `"${name.value}" is a composite state, and an agent's state is always a leaf, so they are never equal.`;
-    scope.lowering.report(problem("W_AGENT_STATE_COMPOSITE", place, message, "Compare with its leaves, using in (...)."));
+    scope.lowering.report(
+      problem("W_AGENT_STATE_COMPOSITE", place, message, "Compare with its leaves, using in (...)."),
+    );
     return FALSE;
   }
   const code = asChoice(name, type, place);
@@ -32,7 +34,9 @@ export function equals(a: Node, b: Node, scope: Scope, place: Place): Node {
   if (a.type.kind === "choice" && isNumeric(b)) asNumber(a, place);
   if (b.type.kind === "choice" && isNumeric(a)) asNumber(b, place);
   const [left, right, type] = unified(a, b, place);
-  return type.kind === "any" ? apply(calling(js`areEqual`, dynamic.areEqual, BOOLEAN), [left, right]) : equal(left, right);
+  return type.kind === "any"
+    ? apply(calling(js`areEqual`, dynamic.areEqual, BOOLEAN), [left, right])
+    : equal(left, right);
 }
 
 function ordered(a: Node, b: Node, strict: boolean, place: Place): Node {
@@ -40,7 +44,10 @@ function ordered(a: Node, b: Node, strict: boolean, place: Place): Node {
   const loose = (node: Node) => node.type.kind === "any" || node.type.kind === "tuple";
   if (!(loose(a) && loose(b)) && !((isName(a) || loose(a)) && (isName(b) || loose(b))))
     return test(asNumber(a, place), asNumber(b, place));
-  return test(apply(calling(js`order`, dynamic.order, NUMBER, { faults: true }), [asValue(a), asValue(b)], place), number(0));
+  return test(
+    apply(calling(js`order`, dynamic.order, NUMBER, { faults: true }), [asValue(a), asValue(b)], place),
+    number(0),
+  );
 }
 
 export function compare(operator: ComparisonOperator, a: Node, b: Node, scope: Scope, place: Place): Node {

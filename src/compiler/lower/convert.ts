@@ -47,9 +47,15 @@ export function asNumber(node: Node, place: Place): Node {
   const { type } = node;
   if (type.kind === "number") return node;
   if (type.kind === "boolean") return build.asZeroOrOne(node);
-  if (type.kind === "any") return apply(calling(js`toNumber`, dynamic.toNumber, NUMBER, { faults: true }), [node], place);
+  if (type.kind === "any")
+    return apply(calling(js`toNumber`, dynamic.toNumber, NUMBER, { faults: true }), [node], place);
   if (type.kind === "choice" && !type.statesOf)
-    refuse("E_AGENT_ATTRIBUTE", place, "A category is a name, not a number.", `Compare it, as in == "${type.names[0]}".`);
+    refuse(
+      "E_AGENT_ATTRIBUTE",
+      place,
+      "A category is a name, not a number.",
+      `Compare it, as in == "${type.names[0]}".`,
+    );
   return mismatch(node, "a number", place, type.kind === "agent" ? "Read one of its attributes, with a dot." : "");
 }
 
@@ -103,7 +109,11 @@ export function asValue(node: Node): Node {
 export function asChoice(node: Node, type: Type & { kind: "choice" }, place: Place): Node {
   const given = node.type;
   if (given.kind === "choice" && sameNames(given.names, type.names)) return node;
-  if (node.kind === "operation" && node.operator.name === "name of" && sameNames(node.operator.about as string[], type.names))
+  if (
+    node.kind === "operation" &&
+    node.operator.name === "name of" &&
+    sameNames(node.operator.about as string[], type.names)
+  )
     return node.operands[0];
   if (node.kind === "bind") return { ...node, type, body: asChoice(node.body, type, place) };
   if (node.kind === "conditional")
@@ -115,7 +125,12 @@ export function asChoice(node: Node, type: Type & { kind: "choice" }, place: Pla
     refuse(code, place, `"${node.value}" is not one of the ${noun}.`, suggest(node.value, type.names));
   }
   if (given.kind !== "invalid" && given.kind !== "any" && !isName(node))
-    refuse(code, place, `Expected one of the ${noun}, but this is ${NOUNS[given.kind]}.`, `Write a name in quotes, as '${type.names[0]}'.`);
+    refuse(
+      code,
+      place,
+      `Expected one of the ${noun}, but this is ${NOUNS[given.kind]}.`,
+      `Write a name in quotes, as '${type.names[0]}'.`,
+    );
   const toCategory = calling(js`toCategory`, dynamic.toCategory, type, { faults: true });
   return apply(toCategory, [asValue(node), constant(type.names, ANY)], place);
 }
@@ -123,14 +138,24 @@ export function asChoice(node: Node, type: Type & { kind: "choice" }, place: Pla
 /** As what a column of this type holds. */
 export function asStored(node: Node, type: Type, place: Place): Node {
   if (type.kind === "choice") return asChoice(node, type, place);
-  if (isName(node)) refuse("E_AGENT_ATTRIBUTE", place, "This is a name, but a number is to be stored.", 'Give the attribute "kind": "category".');
+  if (isName(node))
+    refuse(
+      "E_AGENT_ATTRIBUTE",
+      place,
+      "This is a name, but a number is to be stored.",
+      'Give the attribute "kind": "category".',
+    );
   return asNumber(node, place);
 }
 
 /** Two nodes in one type, which is as particular as both allow. */
 export function unified(a: Node, b: Node, place: Place): [Node, Node, Type] {
   const [first, second] = [a.type, b.type];
-  const both = (convert: (node: Node, place: Place) => Node, type: Type): [Node, Node, Type] => [convert(a, place), convert(b, place), type];
+  const both = (convert: (node: Node, place: Place) => Node, type: Type): [Node, Node, Type] => [
+    convert(a, place),
+    convert(b, place),
+    type,
+  ];
   if (first.kind === "boolean" && second.kind === "boolean") return [a, b, BOOLEAN];
   if (isNumeric(a) && isNumeric(b)) return both(asNumber, NUMBER);
   if (first.kind === "choice" && second.kind === "choice" && sameNames(first.names, second.names)) return [a, b, first];

@@ -37,7 +37,9 @@ export function narrowedByDistance(search: Search): Search {
     if (axis >= 0) return [{ axis, centre: other, reach }];
     const inCells = cell ? [columnOf(cell), rowOf(cell)].findIndex((index) => areSame(index, own)) : -1;
     const size = number(population.grid?.cells.size ?? 1);
-    return inCells < 0 ? [] : [{ axis: inCells, centre: multiply(add(other, number(0.5)), size), reach: multiply(reach, size) }];
+    return inCells < 0
+      ? []
+      : [{ axis: inCells, centre: multiply(add(other, number(0.5)), size), reach: multiply(reach, size) }];
   };
   const within = (offset: Node, reach: Node): Bound[] => {
     const ends = operandsOf(withoutWrapping(offset), SUBTRACT);
@@ -62,7 +64,10 @@ export function narrowedByDistance(search: Search): Search {
     if (ordered) return below(ordered[0], ordered[1]);
     if (!equated) return [];
     const zero = numberIn(equated[1]) === 0;
-    return [...(zero ? [...below(equated[0], equated[1]), ...within(equated[0], equated[1])] : []), ...between(equated[0], equated[1], number(0))];
+    return [
+      ...(zero ? [...below(equated[0], equated[1]), ...within(equated[0], equated[1])] : []),
+      ...between(equated[0], equated[1], number(0)),
+    ];
   });
 
   const [across, down] = [0, 1].map((axis) => bounds.find((bound) => bound.axis === axis));
@@ -76,7 +81,11 @@ function neighbourhood(population: Population, across: Bound, down: Bound): Sour
   const cell = grid && cellCentredOn(grid, centre);
   if (grid && cell && reach <= WIDEST_WINDOW * grid.cells.size) {
     const radius = number(Math.floor((MARGIN * reach) / grid.cells.size));
-    return { kind: "occupants", population, window: { ground: grid, centre: cell, radius, shape: "moore", ownCell: true } };
+    return {
+      kind: "occupants",
+      population,
+      window: { ground: grid, centre: cell, radius, shape: "moore", ownCell: true },
+    };
   }
   const diagonal = apply(ROOT, [add(square(across.reach), square(down.reach))]);
   return { kind: "near", population, x: centre[0], y: centre[1], radius: multiply(diagonal, number(MARGIN)) };

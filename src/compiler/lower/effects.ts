@@ -30,8 +30,18 @@ export function writableColumn(population: Population, name: string, place: Plac
   const column = attributes.get(name) ?? (name === "heading" ? heading : undefined);
   if (column) return column;
   if (["state", "id", "x", "y", "cx", "cy"].includes(name))
-    refuse("E_AGENT_ACTION", place, `self.${name} cannot be set.`, "A state changes by a transition, and a position by a move.");
-  return refuse("E_AGENT_ACTION", place, `The type "${type.name}" has no attribute "${name}".`, suggest(name, attributes.keys()));
+    refuse(
+      "E_AGENT_ACTION",
+      place,
+      `self.${name} cannot be set.`,
+      "A state changes by a transition, and a position by a move.",
+    );
+  return refuse(
+    "E_AGENT_ACTION",
+    place,
+    `The type "${type.name}" has no attribute "${name}".`,
+    suggest(name, attributes.keys()),
+  );
 }
 
 export function written(column: Column, value: Node, place: Place): Write {
@@ -60,17 +70,19 @@ export function writePatch(self: Node, name: string, value: Node, adds: boolean,
 export function writeVariable(scope: Scope, scalar: Scalar, value: Node, adds: boolean, place: Place): Statement[] {
   const current: Node = { kind: "scalar", type: scalar.type, scalar };
   const result = adds ? add(asNumber(current, place), asNumber(value, place)) : value;
-  if (!isNumeric(result) && result.type.kind !== "invalid") scope.lowering.assumptions.learn("dynamic variable", scalar.name);
+  if (!isNumeric(result) && result.type.kind !== "invalid")
+    scope.lowering.assumptions.learn("dynamic variable", scalar.name);
   return [{ kind: "assign", scalar, value: isNumeric(result) ? asNumber(result, place) : asValue(result) }];
 }
 
 function checkedDelay(delay: number): number {
   if (Number.isNaN(delay)) throw new Fault("A duration came to NaN", "Look for 0 / 0, or the MIN or MAX of nobody.");
-  return delay > 0 ? delay : 0;
+  return Math.max(delay, 0);
 }
 
 /** A duration that is negative is 0. */
-export const asDuration = (node: Node, place: Place) => apply(calling(js`duration`, checkedDelay, NUMBER, { faults: true }), [node], place);
+export const asDuration = (node: Node, place: Place) =>
+  apply(calling(js`duration`, checkedDelay, NUMBER, { faults: true }), [node], place);
 
 /** Evaluates the payload and delay once, and gives what sends to each recipient. */
 export function sending(
@@ -102,7 +114,9 @@ function birthCount(count: number): number {
 export function repeated(count: Node, body: Statement[], place: Place): Statement[] {
   if (numberIn(count) === 1) return body;
   const to = apply(calling(js`birthCount`, birthCount, NUMBER, { faults: true }), [count], place);
-  return [{ kind: "each", search: searchOf({ kind: "range", from: number(0), to, step: number(1) }, undefined, place), body }];
+  return [
+    { kind: "each", search: searchOf({ kind: "range", from: number(0), to, step: number(1) }, undefined, place), body },
+  ];
 }
 
 export function stateNamed({ type }: Population, name: string | undefined, place: Place): number {
@@ -118,7 +132,12 @@ export function link(network: Network, self: Node, other: Node, weight: Node | u
   const wanted = forward ? network.to : network.from;
   if (populationOf(other) !== wanted) {
     const message = `These links reach the agents of "${wanted.name}", not those of "${populationOf(other).name}".`;
-    refuse("E_AGENT_NETWORK", place, message, 'To link two populations, declare one of "link_types" and name it as "type".');
+    refuse(
+      "E_AGENT_NETWORK",
+      place,
+      message,
+      'To link two populations, declare one of "link_types" and name it as "type".',
+    );
   }
   if (weight && numberIn(weight) !== 1) network.weighted = true;
   const change: Statement = { kind: "link", network, from: forward ? self : other, to: forward ? other : self, weight };

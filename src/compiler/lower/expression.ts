@@ -37,7 +37,9 @@ export function lowerCondition({ path, tree }: Expression, outer: Scope): Node {
 /** For its truth alone, so `and` and `or` need not keep their operands. */
 export function lowerTest(syntax: Syntax, scope: Scope): Node {
   if (syntax.kind !== "logical") return asTest(lower(syntax, scope));
-  const [left, right] = [syntax.left, syntax.right].map((side) => attempt(scope, build.FALSE, () => lowerTest(side, scope)));
+  const [left, right] = [syntax.left, syntax.right].map((side) =>
+    attempt(scope, build.FALSE, () => lowerTest(side, scope)),
+  );
   return syntax.operator === "and" ? build.and(left, right) : build.or(left, right);
 }
 
@@ -82,7 +84,8 @@ function lowerNode(syntax: Syntax, scope: Scope): Node {
     case "logical": {
       const [left, right] = [lower(syntax.left, scope), lower(syntax.right, scope)];
       const isAnd = syntax.operator === "and";
-      if (left.type.kind === "boolean" && right.type.kind === "boolean") return (isAnd ? build.and : build.or)(left, right);
+      if (left.type.kind === "boolean" && right.type.kind === "boolean")
+        return (isAnd ? build.and : build.or)(left, right);
       return once(left, (first) => choose(asTest(first), isAnd ? right : first, isAnd ? first : right, place));
     }
     case "comparison":
@@ -92,7 +95,12 @@ function lowerNode(syntax: Syntax, scope: Scope): Node {
       return choose(lowerTest(syntax.test, scope), whenTrue, whenFalse, place);
     }
     case "generator":
-      return refuse(BAD_EXPRESSION, place, "A query is no value by itself.", "Put it in a reducer, such as COUNT(...) or PICK(...).");
+      return refuse(
+        BAD_EXPRESSION,
+        place,
+        "A query is no value by itself.",
+        "Put it in a reducer, such as COUNT(...) or PICK(...).",
+      );
   }
 }
 

@@ -35,7 +35,8 @@ export const rowOf = (cell: Node) => apply(coordinateOperator(groundOf(cell), 1)
 
 export function centreOf(cell: Node): Point {
   const { origin, cells } = groundOf(cell);
-  const along = (index: Node, axis: number) => add(multiply(add(index, number(0.5)), number(cells.size)), number(origin[axis]));
+  const along = (index: Node, axis: number) =>
+    add(multiply(add(index, number(0.5)), number(cells.size)), number(origin[axis]));
   return [along(columnOf(cell), 0), along(rowOf(cell), 1)];
 }
 
@@ -44,7 +45,9 @@ export function positionOf(agent: Node, place: Place): Point {
   const { position, name } = populationOf(agent);
   if (position.length === 0)
     refuse("E_AGENT_SPACE", place, `The agents of "${name}" have no position.`, 'Give their type a "space".');
-  return position.length === 1 ? centreOf(field(position[0], agent)) : [field(position[0], agent), field(position[1], agent)];
+  return position.length === 1
+    ? centreOf(field(position[0], agent))
+    : [field(position[0], agent), field(position[1], agent)];
 }
 
 /** The cell under a point. A point on the upper bound belongs to the last cell. */
@@ -62,7 +65,8 @@ function cellUnder({ cells, origin, space }: Ground, x: number, y: number): numb
 
 export function cellAtPoint(ground: Ground, point: Point): Node {
   const { cells, origin, space } = ground;
-  const [right, top] = space.kind === "continuous" ? space.bounds.slice(2) : [cells.width * cells.size, cells.height * cells.size];
+  const [right, top] =
+    space.kind === "continuous" ? space.bounds.slice(2) : [cells.width * cells.size, cells.height * cells.size];
   const emit: Operator["emit"] = ([x, y], frame) => {
     const index = (value: typeof x, axis: number, count: number) =>
       js`Math.min(((${value} - ${origin[axis]}) / ${cells.size}) | 0, ${count - 1})`;
@@ -82,7 +86,12 @@ export function cellOfAgent(agent: Node, place: Place): Node {
   const { grid, ground, position, type } = populationOf(agent);
   if (grid) return field(position[0], agent);
   if (ground) return cellAtPoint(ground, positionOf(agent, place));
-  return refuse("E_AGENT_GRID", place, `This needs cells, and the type "${type.name}" has none.`, 'Give it "space": {"kind": "grid", ...}.');
+  return refuse(
+    "E_AGENT_GRID",
+    place,
+    `This needs cells, and the type "${type.name}" has none.`,
+    'Give it "space": {"kind": "grid", ...}.',
+  );
 }
 
 /** The same cell, in another grid of the same size. */
@@ -101,7 +110,10 @@ function whole(value: number): number {
   throw new Fault(`Expected a whole number, but got ${value}`, "Round it, with round, floor or int.");
 }
 
-export const WHOLE = calling(js`whole`, whole, NUMBER, { faults: true, range: (a) => a ?? { low: -Infinity, high: Infinity } });
+export const WHOLE = calling(js`whole`, whole, NUMBER, {
+  faults: true,
+  range: (a) => a ?? { low: -Infinity, high: Infinity },
+});
 
 /** The cell so many cells away; none, off a bounded grid. */
 export function offsetCell(cell: Node, dx: Node, dy: Node, place: Place): Node {
@@ -111,7 +123,9 @@ export function offsetCell(cell: Node, dx: Node, dy: Node, place: Place): Node {
   const emit: Operator["emit"] = ([from, across, down], frame) => {
     const x = frame.constant(js`cx`, js`(${from} % ${width}) + ${across}`);
     const y = frame.constant(js`cy`, js`((${from} / ${width}) | 0) + ${down}`);
-    const outside = torus ? js`${frame.bind(cellAt, js`cellAt`)}(${frame.bind(ground.cells, js`cells`)}, ${x}, ${y})` : NO_CELL;
+    const outside = torus
+      ? js`${frame.bind(cellAt, js`cellAt`)}(${frame.bind(ground.cells, js`cells`)}, ${x}, ${y})`
+      : NO_CELL;
     return js`(${x} >= 0 && ${x} < ${width} && ${y} >= 0 && ${y} < ${height} ? ${y} * ${width} + ${x} : ${outside}) | 0`;
   };
   const operator = { name: "offset cell", about: ground, type: cellOf(ground, !torus), repeats: true, emit };
@@ -121,7 +135,10 @@ export function offsetCell(cell: Node, dx: Node, dy: Node, place: Place): Node {
 function cellOnGrid(cells: Lattice, cx: number, cy: number): number {
   const cell = cellAt(cells, whole(cx), whole(cy));
   if (cell !== NO_CELL) return cell;
-  throw new Fault(`The cell (${cx}, ${cy}) is off the grid`, `Cells run from (0, 0) to (${cells.width - 1}, ${cells.height - 1}).`);
+  throw new Fault(
+    `The cell (${cx}, ${cy}) is off the grid`,
+    `Cells run from (0, 0) to (${cells.width - 1}, ${cells.height - 1}).`,
+  );
 }
 
 /** The cell (cx, cy), which has to exist. */

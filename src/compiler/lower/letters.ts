@@ -1,6 +1,7 @@
 /** The message that is being delivered. */
 import { ENVELOPE } from "../../engine/agents/mail.ts";
 import { NOBODY } from "../../engine/agents/reference.ts";
+import { NOWHERE } from "../../problems/problem.ts";
 import { js } from "../emit/code.ts";
 import { apply, conditional, equal, number, retype } from "../tree/build.ts";
 import type { Node } from "../tree/nodes.ts";
@@ -10,22 +11,32 @@ import { withSerial } from "./agents.ts";
 import { choose, NONE_VALUE } from "./convert.ts";
 import type { Lowering } from "./lowering.ts";
 import type { Scope } from "./scope.ts";
-import { NOWHERE } from "../../problems/problem.ts";
 
 /** It changes with every delivery, and nobody is told. */
 export const LETTER: Fact = { name: "the message", drifts: true };
 
 function envelope(field: keyof typeof ENVELOPE): Node {
-  return apply({ name: field, about: LETTER, type: NUMBER, reads: [LETTER], emit: (_, frame) => js`${frame.program.mail}.letter[${ENVELOPE[field]}]` }, []);
+  return apply(
+    {
+      name: field,
+      about: LETTER,
+      type: NUMBER,
+      reads: [LETTER],
+      emit: (_, frame) => js`${frame.program.mail}.letter[${ENVELOPE[field]}]`,
+    },
+    [],
+  );
 }
 
 function senderAmong(populations: readonly Population[]): Node {
   const isFrom = (population: Population) => equal(envelope("senderPopulation"), number(population.index));
-  const within = (population: Population, slot: Node) => withSerial(retype(slot, agentOf(population, true)), envelope("senderSerial"));
+  const within = (population: Population, slot: Node) =>
+    withSerial(retype(slot, agentOf(population, true)), envelope("senderSerial"));
   const [only] = populations;
   if (populations.length === 1) return within(only, conditional(isFrom(only), envelope("senderSlot"), number(NOBODY)));
   return populations.reduceRight(
-    (otherwise, population) => choose(isFrom(population), within(population, envelope("senderSlot")), otherwise, NOWHERE),
+    (otherwise, population) =>
+      choose(isFrom(population), within(population, envelope("senderSlot")), otherwise, NOWHERE),
     retype(NONE_VALUE, ANY),
   );
 }
@@ -33,7 +44,9 @@ function senderAmong(populations: readonly Population[]): Node {
 /** Whether a population, or with "" something that is no agent, may send a message; with "", any message. */
 export function maySend({ assumptions, model }: Lowering, population: string, message: string): boolean {
   if (assumptions.holds("sends", population, "")) return true;
-  return message === "" ? population !== "" && model.populations.length > 0 : assumptions.holds("sends", population, message);
+  return message === ""
+    ? population !== "" && model.populations.length > 0
+    : assumptions.holds("sends", population, message);
 }
 
 /** Adds `payload` and `sender`. Their types are asked about only if they are used, which spares most models a second pass. */

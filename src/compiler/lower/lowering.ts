@@ -1,6 +1,6 @@
 import { PathNetwork } from "../../engine/space/path-network.ts";
 import type * as checked from "../../model/checked.ts";
-import { type Place, type Problem } from "../../problems/problem.ts";
+import type { Place, Problem } from "../../problems/problem.ts";
 import { suggest } from "../../problems/suggest.ts";
 import { join, js } from "../emit/code.ts";
 import type { Extension } from "../extension.ts";
@@ -55,10 +55,16 @@ export class Lowering {
     }
     for (const { name, initial } of model.variables) {
       const type = typeof initial === "string" || assumptions.holds("dynamic variable", name) ? ANY : NUMBER;
-      this.variables.set(name, { kind: "variable", name, type, initial: typeof initial === "string" ? initial : +initial });
+      this.variables.set(name, {
+        kind: "variable",
+        name,
+        type,
+        initial: typeof initial === "string" ? initial : +initial,
+      });
     }
     for (const { address, value } of [model, ...model.agentTypes].flatMap(({ parameters }) => parameters))
-      if (varying.has(address)) this.varying.set(address, { kind: "parameter", name: address, initial: value, type: NUMBER });
+      if (varying.has(address))
+        this.varying.set(address, { kind: "parameter", name: address, initial: value, type: NUMBER });
   }
 
   report(problem: Problem): void {

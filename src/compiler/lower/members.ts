@@ -34,7 +34,10 @@ function agentMembers(population: Population, { self }: Scope, place: Place): Me
   const { heading, space, grid } = population;
   if (heading) members.set("heading", (agent) => field(heading, agent));
   if (space) members.set("x", (agent) => positionOf(agent, place)[0]).set("y", (agent) => positionOf(agent, place)[1]);
-  if (grid) members.set("cx", (agent) => columnOf(cellOfAgent(agent, place))).set("cy", (agent) => rowOf(cellOfAgent(agent, place)));
+  if (grid)
+    members
+      .set("cx", (agent) => columnOf(cellOfAgent(agent, place)))
+      .set("cy", (agent) => rowOf(cellOfAgent(agent, place)));
   if (space && self && populationOf(self).space)
     withOffsets(members, (agent) => offsetBetween(positionOf(self, place), positionOf(agent, place), population.wrap));
   for (const [name, column] of population.attributes) members.set(name, (agent) => field(column, agent));
@@ -64,7 +67,11 @@ function cellMembers(ground: Ground, { self }: Scope, place: Place): Members {
   if (self && populationOf(self).ground)
     withOffsets(members, (cell) => {
       const own = required(cellOfAgent(self, place), place);
-      return offsetBetween([columnOf(own), rowOf(own)], [columnOf(cell), rowOf(cell)], torus ? [width, height] : undefined);
+      return offsetBetween(
+        [columnOf(own), rowOf(own)],
+        [columnOf(cell), rowOf(cell)],
+        torus ? [width, height] : undefined,
+      );
     });
   for (const [name, column] of ground.patches) members.set(name, (cell) => field(column, cell));
   return members;
@@ -84,7 +91,10 @@ function linkWeight(agent: Node, self: Node, place: Place): Node | undefined {
 
 /** A member of a value that may be an agent of any population. */
 function dynamicMember(value: Node, name: string, scope: Scope, place: Place): Node {
-  const candidates = scope.lowering.populations.map((population) => ({ population, members: agentMembers(population, scope, place) }));
+  const candidates = scope.lowering.populations.map((population) => ({
+    population,
+    members: agentMembers(population, scope, place),
+  }));
   const having = candidates.filter(({ members }) => members.has(name));
   if (having.length === 0) {
     const known = new Set(candidates.flatMap(({ members }) => [...members.keys()]));
@@ -102,13 +112,20 @@ function dynamicMember(value: Node, name: string, scope: Scope, place: Place): N
 export function member(object: Node, name: string, scope: Scope, place: Place): Node {
   const { type } = object;
   if (type.kind === "any") return dynamicMember(object, name, scope, place);
-  if (type.kind !== "agent" && type.kind !== "cell") return mismatch(object, "an agent or a cell before the dot", place);
-  const members = type.kind === "agent" ? agentMembers(type.population, scope, place) : cellMembers(type.ground, scope, place);
+  if (type.kind !== "agent" && type.kind !== "cell")
+    return mismatch(object, "an agent or a cell before the dot", place);
+  const members =
+    type.kind === "agent" ? agentMembers(type.population, scope, place) : cellMembers(type.ground, scope, place);
   const found = members.get(name);
   if (found) return sharing(required(object, place), found);
   const weight = name === "weight" && scope.self && linkWeight(object, scope.self, place);
   if (weight) return weight;
   const hint = suggest(name, members.keys());
   if (type.kind === "cell") return refuse("E_AGENT_PATCH", place, `A cell has no patch "${name}".`, hint);
-  return refuse("E_AGENT_ATTRIBUTE", place, `The type "${type.population.type.name}" has no attribute "${name}".`, hint);
+  return refuse(
+    "E_AGENT_ATTRIBUTE",
+    place,
+    `The type "${type.population.type.name}" has no attribute "${name}".`,
+    hint,
+  );
 }

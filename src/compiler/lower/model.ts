@@ -33,11 +33,18 @@ export function lowerModel(model: checked.CheckedModel, options: LowerOptions): 
   });
   // With no population of its own, a type cannot name one rightly.
   const { problems } = lowerPopulations(model, [...model.populations, ...standIns], options);
-  const inUnused = ({ path, code }: Problem) => code !== "E_POPULATION_UNKNOWN" && code !== "E_AGENT_NETWORK" && unused.some((type) => path.startsWith(`${type.path}/`));
+  const inUnused = ({ path, code }: Problem) =>
+    code !== "E_POPULATION_UNKNOWN" &&
+    code !== "E_AGENT_NETWORK" &&
+    unused.some((type) => path.startsWith(`${type.path}/`));
   return { ...lowered, problems: [...lowered.problems, ...problems.filter(inUnused)] };
 }
 
-function lowerPopulations(model: checked.CheckedModel, populations: readonly checked.Population[], options: LowerOptions): Lowered {
+function lowerPopulations(
+  model: checked.CheckedModel,
+  populations: readonly checked.Population[],
+  options: LowerOptions,
+): Lowered {
   const assumptions = new Assumptions();
   for (;;) {
     assumptions.outdated = false;
@@ -64,7 +71,9 @@ function lowerAll(lowering: Lowering): LoweredModel {
     transitions += behaviour.transitions.length;
     return behaviour;
   });
-  const patches = grounds.flatMap((ground) => [...ground.patches.values()].map((column) => lowerPatch(lowering, column)));
+  const patches = grounds.flatMap((ground) =>
+    [...ground.patches.values()].map((column) => lowerPatch(lowering, column)),
+  );
   const measures = model.measures.map((declared) => {
     const value = lowerNumber(declared.value, { ...lowering.scope(declared.path), noDraws: "A measure" });
     return { declared, value: lowering.routine("report", { value }) };
@@ -100,5 +109,7 @@ function checkEnding(lowering: Lowering): void {
   const repeats = ticks || events.some(({ every }) => every !== undefined);
   if (!repeats || simulation.timeLimit < Infinity || simulation.stopWhen) return;
   const message = `This model has ${ticks ? "ticks" : "a repeating event"}, so it would never end.`;
-  lowering.report(problem("E_SIMULATION", { path: "/simulation" }, message, 'Give "simulation" a "time_limit" or a "stop_when".'));
+  lowering.report(
+    problem("E_SIMULATION", { path: "/simulation" }, message, 'Give "simulation" a "time_limit" or a "stop_when".'),
+  );
 }

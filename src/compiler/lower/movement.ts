@@ -31,7 +31,8 @@ const FINITE: Operator = {
   faults: true,
   repeats: true,
   evaluate: (value: number) => (Number.isFinite(value) ? value : notFinite(value)),
-  emit: ([value], frame) => js`Math.abs(${value}) < Infinity ? ${value} : +${frame.bind(notFinite, js`notFinite`)}(${value})`,
+  emit: ([value], frame) =>
+    js`Math.abs(${value}) < Infinity ? ${value} : +${frame.bind(notFinite, js`notFinite`)}(${value})`,
 };
 
 const write = (self: Node, writes: Write[]): Statement => ({ kind: "write", subject: self, writes, adds: false });
@@ -44,7 +45,10 @@ export function asHeading(degrees: Node, place: Place): Node {
 function headingOf(self: Node, place: Place): Column {
   const { heading, type } = populationOf(self);
   const hint = 'Give the type "space": {"kind": "continuous", "bounds": [x0, y0, x1, y1]}.';
-  return heading ?? refuse("E_AGENT_ACTION", place, `This needs a continuous space, and the type "${type.name}" has none.`, hint);
+  return (
+    heading ??
+    refuse("E_AGENT_ACTION", place, `This needs a continuous space, and the type "${type.name}" has none.`, hint)
+  );
 }
 
 export function turn(self: Node, degrees: Node, place: Place): Statement[] {
@@ -59,19 +63,33 @@ export function folded({ space }: Population, point: Point, place: Place): Node[
     if (space?.kind !== "continuous" || space.edge === "none") return value;
     const [low, high] = [number(space.bounds[axis]), number(space.bounds[axis + 2])];
     if (space.edge === "clamp") return apply(LESSER, [apply(GREATER, [value, low]), high]);
-    const fold = space.edge === "wrap" ? calling(js`wrapCoordinate`, edges.wrapCoordinate) : calling(js`bounceCoordinate`, edges.bounceCoordinate);
+    const fold =
+      space.edge === "wrap"
+        ? calling(js`wrapCoordinate`, edges.wrapCoordinate)
+        : calling(js`bounceCoordinate`, edges.bounceCoordinate);
     return apply(fold, [value, low, high]);
   });
 }
 
 function pointOf(to: Destination, place: Place): Point {
   if (to.kind === "point") return to.point;
-  if (to.kind === "name") return refuse("E_AGENT_ACTION", place, "A node's name is a destination only on a path network.", "Give a point [x, y], or an agent.");
+  if (to.kind === "name")
+    return refuse(
+      "E_AGENT_ACTION",
+      place,
+      "A node's name is a destination only on a path network.",
+      "Give a point [x, y], or an agent.",
+    );
   return to.kind === "agent" ? positionOf(to.node, place) : geometry.centreOf(to.node);
 }
 
 /** A destination in a population's own terms: a cell, x and y, or a node of the path network. */
-export function positionFor(lowering: Lowering, population: Population, to: Destination, place: Place): readonly Node[] {
+export function positionFor(
+  lowering: Lowering,
+  population: Population,
+  to: Destination,
+  place: Place,
+): readonly Node[] {
   const { grid, space, type } = population;
   if (!space) refuse("E_AGENT_ACTION", place, `The type "${type.name}" has no space.`, 'Give it a "space".');
   if (space.kind === "continuous") return folded(population, pointOf(to, place), place);
@@ -85,17 +103,31 @@ export function positionFor(lowering: Lowering, population: Population, to: Dest
   }
   if (to.kind === "name") return [nodeNamed(lowering, to.node, place)];
   if (to.kind !== "agent" || populationOf(to.node).space?.kind !== "network")
-    return refuse("E_AGENT_ACTION", place, "On a path network a destination is a node.", "Give its name in quotes, as \"'Dock'\".");
+    return refuse(
+      "E_AGENT_ACTION",
+      place,
+      "On a path network a destination is a node.",
+      "Give its name in quotes, as \"'Dock'\".",
+    );
   const other = populationOf(to.node);
   const emit: Operator["emit"] = ([agent], frame) => js`${frame.program.of(other).motion}.node[${agent}]`;
   return [apply({ name: "node", about: other, type: NUMBER, reads: other.position, emit }, [to.node])];
 }
 
 function placeAt(self: Node, position: readonly Node[]): Statement {
-  return write(self, populationOf(self).position.map((column, axis) => ({ column, value: position[axis] })));
+  return write(
+    self,
+    populationOf(self).position.map((column, axis) => ({ column, value: position[axis] })),
+  );
 }
 
-function trip(scope: Scope, self: Node, how: StatementOf<"trip">["how"], operands: readonly Node[], place: Place): Statement[] {
+function trip(
+  scope: Scope,
+  self: Node,
+  how: StatementOf<"trip">["how"],
+  operands: readonly Node[],
+  place: Place,
+): Statement[] {
   const population = populationOf(self);
   const { speed, speedScale } = population.type;
   population.travels = true;
@@ -128,7 +160,11 @@ export function moveBy(self: Node, [dx, dy]: Point, place: Place): Statement[] {
   statements.push(placeAt(self, folded(population, [x, y], place)));
   if (space?.kind !== "continuous" || space.edge !== "bounce") return statements;
   for (const [axis, value] of [x, y].entries()) {
-    const mirrors = apply(calling(js`bounceMirrors`, edges.bounceMirrors, BOOLEAN), [value, number(space.bounds[axis]), number(space.bounds[axis + 2])]);
+    const mirrors = apply(calling(js`bounceMirrors`, edges.bounceMirrors, BOOLEAN), [
+      value,
+      number(space.bounds[axis]),
+      number(space.bounds[axis + 2]),
+    ]);
     const mirrored = build.subtract(number(axis === 0 ? 180 : 0), field(column, self));
     statements.push(when(mirrors, [write(self, [{ column, value: asHeading(mirrored, place) }])]));
   }
@@ -154,7 +190,11 @@ export function face(self: Node, to: Destination, place: Place): Statement[] {
   const [x, y] = population.wrap ? folded(population, point, place) : point;
   const offset = geometry.offsetBetween(positionOf(self, place), [x, y], population.wrap);
   const value = build.sharingAll(offset, ([dx, dy]) =>
-    conditional(build.and(equal(dx, number(0)), equal(dy, number(0))), field(column, self), asHeading(geometry.bearingOf([dx, dy]), place)),
+    conditional(
+      build.and(equal(dx, number(0)), equal(dy, number(0))),
+      field(column, self),
+      asHeading(geometry.bearingOf([dx, dy]), place),
+    ),
   );
   return [write(self, [{ column, value }])];
 }

@@ -17,7 +17,8 @@ interface Factor {
 }
 
 function factorsOf(syntax: Syntax, divides = false): Factor[] {
-  if (syntax.kind !== "arithmetic" || (syntax.operator !== "*" && syntax.operator !== "/")) return [{ syntax, divides }];
+  if (syntax.kind !== "arithmetic" || (syntax.operator !== "*" && syntax.operator !== "/"))
+    return [{ syntax, divides }];
   return [...factorsOf(syntax.left, divides), ...factorsOf(syntax.right, divides !== (syntax.operator === "/"))];
 }
 
@@ -35,7 +36,8 @@ function checkOwnFactor(syntax: Syntax, node: Node, self: Local, place: Place): 
     population.inLeaf.some((leaf) => leaf === fact);
   if (callsOnlyMathematics(syntax) && [...traitsOf(node).reads].every(isOwn)) return;
   const message = "This part of the rate mixes what is the agent's own with what can change around it.";
-  const hint = 'Write it as own * shared, as in self.risk * COUNT(...); or make it a "hazard", which may be any expression.';
+  const hint =
+    'Write it as own * shared, as in self.risk * COUNT(...); or make it a "hazard", which may be any expression.';
   refuse("E_AGENT_RATE_FORM", place, message, hint);
 }
 
@@ -47,7 +49,12 @@ export function splitRate(kind: "rate" | "hazard", value: Expression, scale: num
       const place = placeOf(scope, syntax);
       const node = asNumber(lower(syntax, scope), place);
       if (traitsOf(node).draws)
-        refuse("E_AGENT_RATE_FORM", place, `A ${kind} may not draw random numbers.`, "Draw into an attribute, and use that.");
+        refuse(
+          "E_AGENT_RATE_FORM",
+          place,
+          `A ${kind} may not draw random numbers.`,
+          "Draw into an attribute, and use that.",
+        );
       const part = uses(node, self) ? "own" : "shared";
       if (part === "own" && kind === "rate") checkOwnFactor(syntax, node, self, place);
       parts[part] = divides ? divide(parts[part], node, place) : multiply(parts[part], node);

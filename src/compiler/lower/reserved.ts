@@ -2,7 +2,20 @@ import { problem } from "../../problems/problem.ts";
 import { builtinGroups } from "./builtins/table.ts";
 import type { Lowering } from "./lowering.ts";
 
-const NAMES = ["self", "sender", "payload", "entity", "TNOW", "now", "HORIZON", "true", "false", "True", "False", "None"];
+const NAMES = [
+  "self",
+  "sender",
+  "payload",
+  "entity",
+  "TNOW",
+  "now",
+  "HORIZON",
+  "true",
+  "false",
+  "True",
+  "False",
+  "None",
+];
 
 function isFunction(name: string): boolean {
   return Object.values(builtinGroups()).some((group) => group.some((each) => each.name === name && !each.unreserved));
@@ -19,5 +32,6 @@ export function checkNames(lowering: Lowering): void {
   ] as const;
   for (const [code, things] of declared)
     for (const { name, path } of things)
-      if (isFunction(name)) lowering.report(problem(code, { path }, `"${name}" is the name of a function.`, "Choose another name."));
+      if (isFunction(name))
+        lowering.report(problem(code, { path }, `"${name}" is the name of a function.`, "Choose another name."));
 }

@@ -13,7 +13,15 @@ import { cellIn, cellOfAgent, groundOf, haveSameCells, positionOf } from "./geom
 import { refuse, type Scope } from "./scope.ts";
 
 export function selfOf({ self, code }: Scope, place: Place): Node {
-  return self ?? refuse(code, place, "This needs an acting agent, and here there is none.", "Read a whole population, as with COUNT or agents(...).");
+  return (
+    self ??
+    refuse(
+      code,
+      place,
+      "This needs an acting agent, and here there is none.",
+      "Read a whole population, as with COUNT or agents(...).",
+    )
+  );
 }
 
 export function itemType(source: Source): Type {
@@ -61,7 +69,12 @@ const exceptSelf = (self: Node, population: Population) => (populationOf(self) =
 export function around(self: Node, population: Population, place: Place): Omit<SourceOf<"near">, "kind" | "radius"> {
   const [x, y] = positionOf(self, place);
   if (!population.space)
-    refuse("E_AGENT_SPACE", place, `The agents of "${population.name}" have no position.`, 'Give their type a "space".');
+    refuse(
+      "E_AGENT_SPACE",
+      place,
+      `The agents of "${population.name}" have no position.`,
+      'Give their type a "space".',
+    );
   return { population, x, y, except: exceptSelf(self, population) };
 }
 
@@ -72,18 +85,29 @@ export function windowOf(centre: Node, radius: Node, ownCell: boolean, shape?: S
 
 /** The agents on one cell. */
 export function occupantsOf(population: Population, cell: Node): SourceOf<"occupants"> {
-  return { kind: "occupants", population, window: windowOf(cellIn(population.ground as Ground, cell), number(0), true, "moore") };
+  return {
+    kind: "occupants",
+    population,
+    window: windowOf(cellIn(population.ground as Ground, cell), number(0), true, "moore"),
+  };
 }
 
 export function gridOf(population: Population, place: Place): Ground {
   const hint = 'Give the type "space": {"kind": "grid", "size": [w, h]}.';
-  return population.grid ?? refuse("E_AGENT_GRID", place, `This needs a grid, and "${population.name}" is not on one.`, hint);
+  return (
+    population.grid ?? refuse("E_AGENT_GRID", place, `This needs a grid, and "${population.name}" is not on one.`, hint)
+  );
 }
 
 /** Self's cell, where `population` has to be on a grid of the same size. */
 export function ownCellAmong(self: Node, population: Population, place: Place): Node {
   if (!haveSameCells(gridOf(populationOf(self), place), gridOf(population, place)))
-    refuse("E_AGENT_GRID", place, `"${population.name}" is on a grid of another size.`, 'Let both types name one of the model\'s "spaces".');
+    refuse(
+      "E_AGENT_GRID",
+      place,
+      `"${population.name}" is on a grid of another size.`,
+      'Let both types name one of the model\'s "spaces".',
+    );
   return cellOfAgent(self, place);
 }
 
@@ -99,7 +123,10 @@ export function neighbours(self: Node, population: Population, radius: Node, pla
 export function networkOf(scope: Scope, name: string | undefined, place: Place): Network {
   if (name === undefined) return populationOf(selfOf(scope, place)).network;
   const { linkTypes } = scope.lowering;
-  return linkTypes.get(name) ?? refuse("E_AGENT_NETWORK", place, `There is no link type "${name}".`, suggest(name, linkTypes.keys()));
+  return (
+    linkTypes.get(name) ??
+    refuse("E_AGENT_NETWORK", place, `There is no link type "${name}".`, suggest(name, linkTypes.keys()))
+  );
 }
 
 /** Which way an agent follows a network's links. An undirected link is seen from both ends. */
@@ -120,12 +147,20 @@ export const count = (search: Search): Node => reduce(search, [["sum", number(1)
 export const sum = (search: Search, value: Node): Node => reduce(search, [["sum", value]]);
 
 export function mean(search: Search, value: Node): Node {
-  const totals = [["sum", value], ["sum", number(1)]] as const;
-  return reduce(search, totals, (total, items) => conditional(equal(items, number(0)), number(0), apply(QUOTIENT, [total, items])));
+  const totals = [
+    ["sum", value],
+    ["sum", number(1)],
+  ] as const;
+  return reduce(search, totals, (total, items) =>
+    conditional(equal(items, number(0)), number(0), apply(QUOTIENT, [total, items])),
+  );
 }
 
 export function extreme(kind: "least" | "greatest", search: Search, value: Node, ofNothing = NaN): Node {
-  const totals = [[kind, value], ["sum", number(1)]] as const;
+  const totals = [
+    [kind, value],
+    ["sum", number(1)],
+  ] as const;
   return reduce(search, totals, (found, items) => conditional(equal(items, number(0)), number(ofNothing), found));
 }
 

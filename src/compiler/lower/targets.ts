@@ -23,7 +23,8 @@ import { amongLiving, directionFor, everyone, linked, pick, searchOf, selfOf } f
 /** The statements that are done to one live agent. */
 export type Act = (agent: Node) => Statement[];
 
-const isKind = (value: dynamic.Value, kind: string) => (Array.isArray(value) ? "list" : value === null ? "none" : typeof value) === kind;
+const isKind = (value: dynamic.Value, kind: string) =>
+  (Array.isArray(value) ? "list" : value === null ? "none" : typeof value) === kind;
 
 function valueIs(value: Node, kind: "list" | "none" | "number" | "string"): Node {
   return apply(calling(js`isKind`, isKind, BOOLEAN), [value, { kind: "constant", type: value.type, value: kind }]);
@@ -40,7 +41,14 @@ export function ifAlive(agent: Node, act: Act): Statement[] {
  * Acts on a value of any type: on None not at all, and else by the first case that applies.
  * A reference to a removed agent is an error, unless `lenient`.
  */
-function onValue(value: Node, scope: Scope, place: Place, lenient: boolean, act: Act, others: (value: Node) => [Node, Statement[]][]): Statement[] {
+function onValue(
+  value: Node,
+  scope: Scope,
+  place: Place,
+  lenient: boolean,
+  act: Act,
+  others: (value: Node) => [Node, Statement[]][],
+): Statement[] {
   const statements: Statement[] = [];
   const kept = keep(statements, value);
   const cases = others(kept);
@@ -53,24 +61,37 @@ function onValue(value: Node, scope: Scope, place: Place, lenient: boolean, act:
       if (!(error instanceof Refusal)) throw error;
     }
   }
-  const failure: Statement = { kind: "evaluate", value: failOn(kept, "something that this action can be done to", NUMBER, place) };
+  const failure: Statement = {
+    kind: "evaluate",
+    value: failOn(kept, "something that this action can be done to", NUMBER, place),
+  };
   const chain = cases.reduceRight((otherwise, [test, body]) => when(test, body, [otherwise]), failure as Statement);
   return [...statements, when(valueIs(kept, "none"), [], [chain])];
 }
 
 /** Acts on what a node gives: an agent, an index in self's population, or None. */
 export function onAgent(node: Node, scope: Scope, place: Place, act: Act, lenient = false): Statement[] {
-  const indexed = (index: Node) => ifAlive(agentAt(populationOf(selfOf(scope, place)), asNumber(index, place), place), act);
+  const indexed = (index: Node) =>
+    ifAlive(agentAt(populationOf(selfOf(scope, place)), asNumber(index, place), place), act);
   if (node.type.kind === "agent") return ifAlive(node, act);
   if (node.type.kind === "number") return indexed(node);
   if (node.type.kind === "none") return [];
-  if (node.type.kind === "any") return onValue(node, scope, place, lenient, act, (value) => (scope.self ? [[valueIs(value, "number"), indexed(value)]] : []));
+  if (node.type.kind === "any")
+    return onValue(node, scope, place, lenient, act, (value) =>
+      scope.self ? [[valueIs(value, "number"), indexed(value)]] : [],
+    );
   if (node.type.kind === "invalid") throw new Refusal();
-  return refuse("E_SEND_TARGET", place, "A target is an agent, an index, or a query for agents.", 'A population is written {"population": name}.');
+  return refuse(
+    "E_SEND_TARGET",
+    place,
+    "A target is an agent, an index, or a query for agents.",
+    'A population is written {"population": name}.',
+  );
 }
 
 function onEach(search: Search, place: Place, act: Act, selection?: Selection): Statement[] {
-  if (search.item.type.kind !== "agent") refuse("E_SEND_TARGET", place, "This query gives no agents, so it cannot be a target.");
+  if (search.item.type.kind !== "agent")
+    refuse("E_SEND_TARGET", place, "This query gives no agents, so it cannot be a target.");
   return [{ kind: "each", search: amongLiving(search), selection, body: act(read(search.item)) }];
 }
 
@@ -93,7 +114,10 @@ export function onTarget(target: Target, scope: Scope, act: Act, network?: Netwo
   const { lowering } = scope;
   const alongLinks = (self: Node, links = network ?? populationOf(self).network) =>
     linked(links, directionFor(links, populationOf(self), false, target), self);
-  const source = target.kind === "links" ? alongLinks(selfOf(scope, target)) : everyone(lowering.population(target.population, target));
+  const source =
+    target.kind === "links"
+      ? alongLinks(selfOf(scope, target))
+      : everyone(lowering.population(target.population, target));
   const { where } = target;
   const search = searchOf(source, (candidate) => {
     const inner = { ...lowering.scopeOf(populationOf(candidate), candidate), sender: scope.self, noDraws: "A where" };
@@ -105,7 +129,13 @@ export function onTarget(target: Target, scope: Scope, act: Act, network?: Netwo
 export type Destination = { kind: "point"; point: Point } | { kind: "agent" | "cell" | "name"; node: Node };
 
 /** Evaluates a destination once, and goes there unless it is None or has been removed. */
-export function toDestination(node: Node, scope: Scope, place: Place, go: (to: Destination) => Statement[], lenient = false): Statement[] {
+export function toDestination(
+  node: Node,
+  scope: Scope,
+  place: Place,
+  go: (to: Destination) => Statement[],
+  lenient = false,
+): Statement[] {
   const statements: Statement[] = [];
   const toAgent: Act = (agent) => go({ kind: "agent", node: agent });
   const items = itemsOf(node);
@@ -116,9 +146,14 @@ export function toDestination(node: Node, scope: Scope, place: Place, go: (to: D
   if (node.type.kind === "none") return [];
   if (node.type.kind === "any")
     return onValue(node, scope, place, lenient, toAgent, (value) => {
-      const along = (axis: number) => apply(calling(js`coordinate`, dynamic.coordinate, NUMBER, { faults: true }), [value, number(axis)], place);
+      const along = (axis: number) =>
+        apply(calling(js`coordinate`, dynamic.coordinate, NUMBER, { faults: true }), [value, number(axis)], place);
       const onPaths = scope.self && populationOf(scope.self).space?.kind === "network";
-      return [onPaths ? [valueIs(value, "string"), go({ kind: "name", node: value })] : [valueIs(value, "list"), go({ kind: "point", point: [along(0), along(1)] })]];
+      return [
+        onPaths
+          ? [valueIs(value, "string"), go({ kind: "name", node: value })]
+          : [valueIs(value, "list"), go({ kind: "point", point: [along(0), along(1)] })],
+      ];
     });
   if (isName(node)) return go({ kind: "name", node });
   const { kind } = node.type;
@@ -127,8 +162,14 @@ export function toDestination(node: Node, scope: Scope, place: Place, go: (to: D
   return [...statements, when(isPresent(kept), go({ kind, node: present(kept) }))];
 }
 
-export function toExpression({ path, tree }: Expression, outer: Scope, go: (to: Destination, place: Place) => Statement[]): Statement[] {
+export function toExpression(
+  { path, tree }: Expression,
+  outer: Scope,
+  go: (to: Destination, place: Place) => Statement[],
+): Statement[] {
   const scope = { ...outer, path };
   const place = placeOf(scope, tree);
-  return attempt(scope, [], () => toDestination(lowerItem(tree, scope), scope, place, (to) => go(to, place), isSender(tree)));
+  return attempt(scope, [], () =>
+    toDestination(lowerItem(tree, scope), scope, place, (to) => go(to, place), isSender(tree)),
+  );
 }

@@ -13,45 +13,80 @@ import { splitRate } from "./rates.ts";
 import type { Scope } from "./scope.ts";
 import { lowerWatch } from "./watches.ts";
 
-export function lowerTrigger({ trigger, from }: Transition, position: number, self: Local, scope: Scope, guard?: Node): Trigger {
+export function lowerTrigger(
+  { trigger, from }: Transition,
+  position: number,
+  self: Local,
+  scope: Scope,
+  guard?: Node,
+): Trigger {
   const { lowering } = scope;
   const population = populationOf(self);
   const routine = (value: Node) => lowering.routine("entry", { value }, population);
   const warnOfDrift = (drifting: ReadonlySet<Fact>, path: string) => {
     if (drifting.size === 0 || ("scan" in trigger && trigger.scan !== undefined)) return;
     const message = `This reads ${[...drifting][0].name}, which changes between events, but it is looked at only when an agent acts.`;
-    lowering.report(problem("W_AGENT_SCAN", { path }, message, 'Add "scan": <interval>, to look on a grid of times too.'));
+    lowering.report(
+      problem("W_AGENT_SCAN", { path }, message, 'Add "scan": <interval>, to look on a grid of times too.'),
+    );
   };
 
   switch (trigger.kind) {
     case "message":
       return { kind: "message", message: trigger.name === "" ? undefined : lowering.message(trigger.name) };
     case "tick":
-      return { kind: "tick", test: lowering.routine("tick", { value: trigger.value ? lowerCondition(trigger.value, scope) : TRUE }, population) };
+      return {
+        kind: "tick",
+        test: lowering.routine(
+          "tick",
+          { value: trigger.value ? lowerCondition(trigger.value, scope) : TRUE },
+          population,
+        ),
+      };
     case "timeout": {
       const duration = multiply(lowerNumber(trigger.value, scope), number(trigger.scale));
       return { kind: "timeout", duration: routine(asDuration(duration, { path: trigger.value.path })) };
     }
     case "condition": {
       const test = lowerCondition(trigger.value, { ...scope, noDraws: "A condition" });
-      const [watch, drifting] = lowerWatch(lowering, position, population.chart.spans[from], self, guard ? [test, guard] : [test]);
+      const [watch, drifting] = lowerWatch(
+        lowering,
+        position,
+        population.chart.spans[from],
+        self,
+        guard ? [test, guard] : [test],
+      );
       warnOfDrift(drifting, trigger.value.path);
-      return { kind: "condition", test: lowering.routine("other", { value: test }, population), watch, scan: trigger.scan };
+      return {
+        kind: "condition",
+        test: lowering.routine("other", { value: test }, population),
+        watch,
+        scan: trigger.scan,
+      };
     }
     default: {
       const { kind, value, scale, scan } = trigger;
       const { own, shared } = splitRate(kind, value, scale, self, scope);
       const wake = new WakeList().addNode(shared);
-      const [watch, drifting = []] = kind === "hazard" ? lowerWatch(lowering, position, population.chart.spans[from], self, [own]) : [];
+      const [watch, drifting = []] =
+        kind === "hazard" ? lowerWatch(lowering, position, population.chart.spans[from], self, [own]) : [];
       const all = new Set([...wake.drifting, ...drifting]);
       const refused = [...all].find((fact) => fact === TIME || "population" in fact);
       if (refused) {
         const message = `A ${kind} has to be constant between events, but this one drifts with ${refused === TIME ? "the time" : "a moving position"}.`;
-        const hint = "Write it as own * shared, changing in steps: STEP, PULSE, a step TS, or TNOW compared with a constant.";
+        const hint =
+          "Write it as own * shared, changing in steps: STEP, PULSE, a step TS, or TNOW compared with a constant.";
         lowering.report(problem("E_AGENT_RATE_FORM", { path: value.path }, message, hint));
       } else warnOfDrift(all, value.path);
       const ownRoutine = watch ? lowering.routine("other", { value: own }, population) : routine(own);
-      return { kind: "rate", own: ownRoutine, shared: lowering.routine("other", { value: shared }), wake: wake.finish(lowering), watch, scan };
+      return {
+        kind: "rate",
+        own: ownRoutine,
+        shared: lowering.routine("other", { value: shared }),
+        wake: wake.finish(lowering),
+        watch,
+        scan,
+      };
     }
   }
 }

@@ -9,16 +9,24 @@ import { maySend } from "./letters.ts";
 import type { Lowering } from "./lowering.ts";
 
 function columnsWritten(statements: readonly Statement[]): Fact[] {
-  return allStatements(statements).flatMap((statement) => (statement.kind === "write" ? statement.writes.map(({ column }) => column) : []));
+  return allStatements(statements).flatMap((statement) =>
+    statement.kind === "write" ? statement.writes.map(({ column }) => column) : [],
+  );
 }
 
 /** What an agent may do while it stays in a state. */
 function doneDuringStay({ population: { chart }, transitions, states, turn }: Behaviour, state: number): Statement[] {
   const holds = (outer: number, inner: number) => chart.lineages[inner].includes(outer);
   const stays = ({ declared: { from, to } }: LoweredTransition) =>
-    to === undefined ? holds(state, from) || holds(from, state) : holds(state, from) && chart.levelCrossed(from, to) > chart.levelOf(state);
+    to === undefined
+      ? holds(state, from) || holds(from, state)
+      : holds(state, from) && chart.levelCrossed(from, to) > chart.levelOf(state);
   const inner = states.filter((_, each) => each !== state && holds(state, each));
-  const routines = [turn, ...transitions.filter(stays).map(({ actions }) => actions), ...inner.flatMap(({ entry, exit }) => [entry, exit])];
+  const routines = [
+    turn,
+    ...transitions.filter(stays).map(({ actions }) => actions),
+    ...inner.flatMap(({ entry, exit }) => [entry, exit]),
+  ];
   return routines.flatMap(({ statements }) => statements);
 }
 
@@ -26,23 +34,45 @@ function warnOfFrozenWeights(lowering: Lowering, behaviour: Behaviour): void {
   for (const { trigger, declared } of behaviour.transitions) {
     if (trigger.kind !== "rate" || trigger.watch || !trigger.own.value) continue;
     const { reads } = traitsOf(trigger.own.value);
-    const column = reads.size > 0 && columnsWritten(doneDuringStay(behaviour, declared.from)).find((fact) => reads.has(fact));
+    const column =
+      reads.size > 0 && columnsWritten(doneDuringStay(behaviour, declared.from)).find((fact) => reads.has(fact));
     if (!column) continue;
     const message = `This rate reads self.${column.name} once, on entering the state, but that is written during the stay.`;
-    lowering.report(problem("W_AGENT_RATE_FROZEN", { path: `${declared.path}/rate` }, message, 'Make it a "hazard", which follows every change.'));
+    lowering.report(
+      problem(
+        "W_AGENT_RATE_FROZEN",
+        { path: `${declared.path}/rate` },
+        message,
+        'Make it a "hazard", which follows every change.',
+      ),
+    );
   }
 }
 
 function warnOfStaleReads(lowering: Lowering, { self, turn, transitions }: Behaviour): void {
   const values = new Map<Local, Node>();
-  const warn = (place: Place, message: string, hint: string) => lowering.report(problem("W_AGENT_TICK_ORDER", place, message, hint));
-  const readsOf = (node: Node): Fact[] => [...traitsOf(node).reads, ...[...traitsOf(node).locals].flatMap((local) => (values.has(local) ? [...traitsOf(values.get(local) as Node).reads] : []))];
+  const warn = (place: Place, message: string, hint: string) =>
+    lowering.report(problem("W_AGENT_TICK_ORDER", place, message, hint));
+  const readsOf = (node: Node): Fact[] => [
+    ...traitsOf(node).reads,
+    ...[...traitsOf(node).locals].flatMap((local) =>
+      values.has(local) ? [...traitsOf(values.get(local) as Node).reads] : [],
+    ),
+  ];
   const check = (node: Node | undefined, written: ReadonlyMap<Fact, Place>) => {
     for (const each of allNodes({ statements: [], value: node })) {
-      if (each.kind !== "field" || (each.column.kind !== "patch" && (each.subject.kind !== "local" || each.subject.local !== self))) continue;
+      if (
+        each.kind !== "field" ||
+        (each.column.kind !== "patch" && (each.subject.kind !== "local" || each.subject.local !== self))
+      )
+        continue;
       const place = written.get(each.column);
       if (place)
-        warn(place, `"${each.column.name}" is read later in this synchronous tick, where it still has the value from the tick's start.`, 'Work the new value out in a let and use that, or make the activation "sequential" or "random".');
+        warn(
+          place,
+          `"${each.column.name}" is read later in this synchronous tick, where it still has the value from the tick's start.`,
+          'Work the new value out in a let and use that, or make the activation "sequential" or "random".',
+        );
     }
   };
   const follow = (statements: readonly Statement[], before: ReadonlyMap<Fact, Place>): Map<Fact, Place> => {
@@ -50,11 +80,16 @@ function warnOfStaleReads(lowering: Lowering, { self, turn, transitions }: Behav
     for (const statement of statements) {
       for (const node of nodesOf(statement)) check(node, written);
       if (statement.kind === "declare") values.set(statement.local, statement.value);
-      if (statement.kind === "if") written = new Map([...follow(statement.whenTrue, written), ...follow(statement.whenFalse, written)]);
+      if (statement.kind === "if")
+        written = new Map([...follow(statement.whenTrue, written), ...follow(statement.whenFalse, written)]);
       if (statement.kind !== "write" || !statement.place) continue;
       for (const { column, value } of statement.writes) {
         if (column.kind === "patch" && !statement.adds && readsOf(value).includes(column))
-          warn(statement.place, `The patch "${column.name}" is set from itself in a synchronous tick, so of several agents on a cell only the last counts.`, 'Use "add", where all count.');
+          warn(
+            statement.place,
+            `The patch "${column.name}" is set from itself in a synchronous tick, so of several agents on a cell only the last counts.`,
+            'Use "add", where all count.',
+          );
         if (column.kind === "patch" || column.kind === "attribute") written.set(column, statement.place);
       }
     }
@@ -71,9 +106,21 @@ function warnOfStaleReads(lowering: Lowering, { self, turn, transitions }: Behav
 function warnOfUnsentMessages(lowering: Lowering, { transitions }: Behaviour): void {
   const senders = ["", ...lowering.populations.map(({ name }) => name)];
   for (const { trigger, path } of transitions.map(({ declared }) => declared)) {
-    if (trigger.kind !== "message" || trigger.name === "" || senders.some((sender) => maySend(lowering, sender, trigger.name))) continue;
+    if (
+      trigger.kind !== "message" ||
+      trigger.name === "" ||
+      senders.some((sender) => maySend(lowering, sender, trigger.name))
+    )
+      continue;
     const hint = "Check its spelling in the send action.";
-    lowering.report(problem("W_AGENT_MESSAGE_UNUSED", { path: `${path}/message` }, `Nothing sends the message "${trigger.name}".`, hint));
+    lowering.report(
+      problem(
+        "W_AGENT_MESSAGE_UNUSED",
+        { path: `${path}/message` },
+        `Nothing sends the message "${trigger.name}".`,
+        hint,
+      ),
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 /** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
 import { NOWHERE } from "../../problems/problem.ts";
-import type { Leaves } from "../tree/chart.ts";
 import { inState, multiply, number, numberIn, read } from "../tree/build.ts";
+import type { Leaves } from "../tree/chart.ts";
 import type { Local, Node, Search, Source } from "../tree/nodes.ts";
 import type { Watch } from "../tree/program.ts";
 import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tree/traits.ts";
@@ -53,7 +53,9 @@ class Watcher {
       if (source.kind === "linked" && reach !== "anywhere") this.links.add(source.network);
       else this.#note(factsOfSource(source), reach, itemType(source));
     } else if ("subject" in node) this.#note(ownFacts(node), this.#reachOf(node.subject), node.subject.type);
-    else for (const fact of ownFacts(node)) "topology" in fact ? this.links.add(fact as Network) : this.everyone.addFact(fact);
+    else
+      for (const fact of ownFacts(node))
+        "topology" in fact ? this.links.add(fact as Network) : this.everyone.addFact(fact);
     for (const child of childrenOf(node)) this.visit(child);
   }
 
@@ -63,7 +65,12 @@ class Watcher {
     const population = this.#population;
     const cell = changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE);
     const { grid, ground } = population;
-    if (grid) return { kind: "occupants", population, window: windowOf(cellIn(grid, cell), number(reach.cells), true, "moore") };
+    if (grid)
+      return {
+        kind: "occupants",
+        population,
+        window: windowOf(cellIn(grid, cell), number(reach.cells), true, "moore"),
+      };
     const [x, y] = centreOf(cell);
     return { kind: "near", population, x, y, radius: number(1.5 * (reach.cells + 1) * (ground?.cells.size ?? 1)) };
   }
@@ -83,12 +90,16 @@ class Watcher {
 
   #reachOf(node: Node): Reach {
     if (node.kind === "local") return this.#reaches.get(node.local) ?? "anywhere";
-    if (node.kind === "field" && node.column.kind === "cell") return this.#reachOf(node.subject) === "self" ? { cells: 0 } : "anywhere";
+    if (node.kind === "field" && node.column.kind === "cell")
+      return this.#reachOf(node.subject) === "self" ? { cells: 0 } : "anywhere";
     if (node.kind !== "operation") return "anywhere";
     const [first, ...offsets] = node.operands;
     if (PASSING.includes(node.operator.name)) return this.#reachOf(first);
-    if (node.operator.name === "offset cell") return this.#widened(first, Math.max(...offsets.map((offset) => Math.abs(numberIn(offset) ?? Infinity))));
-    return node.operator.name === "cell under" && node.operands.every((axis) => this.#isOwnPosition(axis)) ? { cells: 0 } : "anywhere";
+    if (node.operator.name === "offset cell")
+      return this.#widened(first, Math.max(...offsets.map((offset) => Math.abs(numberIn(offset) ?? Infinity))));
+    return node.operator.name === "cell under" && node.operands.every((axis) => this.#isOwnPosition(axis))
+      ? { cells: 0 }
+      : "anywhere";
   }
 
   #widened(centre: Node, by: number): Reach {
@@ -103,11 +114,17 @@ class Watcher {
   #reachOfSource(source: Source): Reach {
     const population = this.#population;
     if (source.kind === "linked" && this.#reachOf(source.origin) === "self")
-      return { from: (changed) => linked(source.network, source.direction === "forward" ? "backward" : "forward", changed) };
+      return {
+        from: (changed) => linked(source.network, source.direction === "forward" ? "backward" : "forward", changed),
+      };
     if ("window" in source) return this.#widened(source.window.centre, numberIn(source.window.radius) ?? Infinity);
-    if (source.kind !== "near" || !isFixed(source.radius) || String(source.population.wrap) !== String(population.wrap)) return "anywhere";
+    if (source.kind !== "near" || !isFixed(source.radius) || String(source.population.wrap) !== String(population.wrap))
+      return "anywhere";
     const [own] = [...this.#reaches.keys()];
-    if (!positionOf(read(own), NOWHERE).every((coordinate, axis) => areSame(coordinate, axis === 0 ? source.x : source.y))) return "anywhere";
+    if (
+      !positionOf(read(own), NOWHERE).every((coordinate, axis) => areSame(coordinate, axis === 0 ? source.x : source.y))
+    )
+      return "anywhere";
     return {
       from: (changed) => {
         const [x, y] = positionOf(changed, NOWHERE);
@@ -118,7 +135,13 @@ class Watcher {
 }
 
 /** Also gives the facts among those read that change between events. */
-export function lowerWatch(lowering: Lowering, trigger: number, source: Leaves, self: Local, nodes: readonly Node[]): [Watch, Set<Fact>] {
+export function lowerWatch(
+  lowering: Lowering,
+  trigger: number,
+  source: Leaves,
+  self: Local,
+  nodes: readonly Node[],
+): [Watch, Set<Fact>] {
   // Each test of a guard that draws moves a stream, so when it is tested may not depend on what was seen before.
   const watcher = new Watcher(self, !nodes.some((node) => traitsOf(node).draws));
   for (const node of nodes) watcher.visit(node);
@@ -133,9 +156,19 @@ export function lowerWatch(lowering: Lowering, trigger: number, source: Leaves, 
       return { facts, changed, find: retesting(search) };
     }),
   );
-  const all = retesting(searchOf({ kind: "agents", population: populationOf(self), living: true }, (agent) => inState(agent, source)));
+  const all = retesting(
+    searchOf({ kind: "agents", population: populationOf(self), living: true }, (agent) => inState(agent, source)),
+  );
   const { own, links, everyone, shared } = watcher;
   const parts = watcher.parts.map((value) => lowering.routine("other", { value }));
-  const watch = { own, nearby, links, parts, all, everyone: everyone.finish(lowering), shared: shared.finish(lowering) };
+  const watch = {
+    own,
+    nearby,
+    links,
+    parts,
+    all,
+    everyone: everyone.finish(lowering),
+    shared: shared.finish(lowering),
+  };
   return [watch, new Set([...everyone.drifting, ...shared.drifting])];
 }

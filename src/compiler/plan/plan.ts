@@ -39,7 +39,10 @@ export class Plan {
   readonly ticks = new Map<Population, Strategy>();
   readonly patchTicks = new Map<PatchBehaviour, Strategy>();
   /** For a random activation: the loop over `order`, made of plain loops over stretches of it. */
-  readonly turnLoops = new Map<Population, (frame: Frame, order: Code, count: Code, plain: (frame: Frame, from: Code, to: Code) => void) => void>();
+  readonly turnLoops = new Map<
+    Population,
+    (frame: Frame, order: Code, count: Code, plain: (frame: Frame, from: Code, to: Code) => void) => void
+  >();
   readonly #bodies: Map<Routine, Body>;
   readonly #written = new Map<unknown, { sets: boolean; adds: boolean }>();
   #ranges?: Ranges;
@@ -49,9 +52,11 @@ export class Plan {
     this.model = model;
     this.options = options;
     this.#bodies = new Map(model.routines.map((routine) => [routine, routine]));
-    const note = (target: unknown, how: "sets" | "adds") => this.#written.set(target, { ...this.writesTo(target), [how]: true });
+    const note = (target: unknown, how: "sets" | "adds") =>
+      this.#written.set(target, { ...this.writesTo(target), [how]: true });
     for (const statement of this.statements()) {
-      if (statement.kind === "write") for (const { column } of statement.writes) note(column, statement.adds ? "adds" : "sets");
+      if (statement.kind === "write")
+        for (const { column } of statement.writes) note(column, statement.adds ? "adds" : "sets");
       if (statement.kind === "link") note(statement.network, "sets");
       if (statement.kind === "trip" && statement.how === "forward") note(populationOf(statement.agent).heading, "sets");
     }
@@ -81,7 +86,11 @@ export class Plan {
 
   /** Rewrites the outermost nodes of every routine. */
   rewrite(rewrite: (node: Node, routine: Routine) => Node): void {
-    for (const [routine, body] of [...this.#bodies]) this.setBody(routine, mapRoots(body, (node) => rewrite(node, routine)));
+    for (const [routine, body] of [...this.#bodies])
+      this.setBody(
+        routine,
+        mapRoots(body, (node) => rewrite(node, routine)),
+      );
   }
 
   statements(): Statement[] {
@@ -119,10 +128,13 @@ export class Plan {
       const draws = (node?: Node) => !!node && traitsOf(node).draws;
       for (const body of this.#bodies.values()) {
         for (const each of allStatements(body.statements))
-          if (each.kind === "each" && [each.search.filter, ...(each.selection?.keys ?? [])].some(draws)) ordered.add(each.search.item);
+          if (each.kind === "each" && [each.search.filter, ...(each.selection?.keys ?? [])].some(draws))
+            ordered.add(each.search.item);
         for (const node of allNodes(body)) {
           if (!("search" in node)) continue;
-          const rounds = node.kind === "reduce" && node.reductions.some(({ kind, value }) => kind === "sum" && !this.ranges.of(value));
+          const rounds =
+            node.kind === "reduce" &&
+            node.reductions.some(({ kind, value }) => kind === "sum" && !this.ranges.of(value));
           if (rounds || childrenOf(node).some(draws)) ordered.add(node.search.item);
         }
       }

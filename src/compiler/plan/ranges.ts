@@ -1,8 +1,8 @@
 import { mostItems } from "../emit/searches.ts";
 import { WHOLE_STORAGES } from "../emit/storage.ts";
+import { add, field } from "../tree/build.ts";
 import type { Body, Local, Node, Range, Search } from "../tree/nodes.ts";
 import { hull, MULTIPLY, TRUTH } from "../tree/operators.ts";
-import { add, field } from "../tree/build.ts";
 import { allNodes, allSearches, allStatements } from "../tree/walk.ts";
 import type { Fact } from "../tree/world.ts";
 import type { Plan } from "./plan.ts";
@@ -26,7 +26,8 @@ export class Ranges {
     for (const routine of plan.routines()) this.learn(plan.bodyOf(routine));
     const writes: [Fact, Node | undefined][] = [];
     const starting = (fact: Fact, range: Range | undefined) => this.#facts.set(fact, range);
-    for (const scalar of scalars) if (scalar.kind === "variable" && Number.isInteger(scalar.initial)) starting(scalar, hull(+scalar.initial));
+    for (const scalar of scalars)
+      if (scalar.kind === "variable" && Number.isInteger(scalar.initial)) starting(scalar, hull(+scalar.initial));
     for (const { column, value } of behaviours.flatMap(({ inits }) => inits)) {
       starting(column, ZERO);
       writes.push([column, plan.bodyOf(value).value]);
@@ -42,7 +43,10 @@ export class Ranges {
       if (statement.kind === "assign") writes.push([statement.scalar, statement.value]);
       if (statement.kind !== "write" && statement.kind !== "spawn") continue;
       for (const { column, value } of statement.writes)
-        writes.push([column, statement.kind === "write" && statement.adds ? add(field(column, statement.subject), value) : value]);
+        writes.push([
+          column,
+          statement.kind === "write" && statement.adds ? add(field(column, statement.subject), value) : value,
+        ]);
     }
     for (let round = 0; this.#widen(writes, round >= EXACT_ROUNDS); round++) this.#known = new WeakMap();
   }
@@ -63,13 +67,16 @@ export class Ranges {
   /** Takes note of the locals that a body defines. */
   learn(body: Body): void {
     const define = (local: Local, value: Node) => this.#locals.set(local, () => this.of(value));
-    for (const statement of allStatements(body.statements)) if (statement.kind === "declare") define(statement.local, statement.value);
+    for (const statement of allStatements(body.statements))
+      if (statement.kind === "declare") define(statement.local, statement.value);
     for (const { source, item } of allSearches(body))
-      if (source.kind === "range") this.#locals.set(item, () => union(this.of(source.from), this.of(source.to)) ?? WHOLE);
+      if (source.kind === "range")
+        this.#locals.set(item, () => union(this.of(source.from), this.of(source.to)) ?? WHOLE);
     for (const node of allNodes(body)) {
       if (node.kind === "bind") define(node.local, node.value);
       if (node.kind !== "reduce") continue;
-      for (const { kind, total, value } of node.reductions) if (kind === "sum") this.#locals.set(total, () => this.ofSum(node.search, value));
+      for (const { kind, total, value } of node.reductions)
+        if (kind === "sum") this.#locals.set(total, () => this.ofSum(node.search, value));
     }
   }
 
@@ -88,7 +95,8 @@ export class Ranges {
 
   #work(node: Node): Range | undefined {
     const { type } = node;
-    if (node.kind === "constant") return typeof node.value === "boolean" || Number.isInteger(node.value) ? hull(Number(node.value)) : undefined;
+    if (node.kind === "constant")
+      return typeof node.value === "boolean" || Number.isInteger(node.value) ? hull(Number(node.value)) : undefined;
     if (type.kind === "boolean") return TRUTH;
     if (type.kind === "choice") return hull(0, type.names.length - 1);
     if (type.kind === "agent") return hull(type.optional ? -2 : 0, type.population.capacity);

@@ -26,13 +26,18 @@ export class Build {
     this.plan = plan;
     this.source = source;
     const slots = plan.model.populations.reduce((total, { capacity }) => total + capacity, 0);
-    const refusal = startingBytes > LIMITS.memory.most ? limitMessage("memory", startingBytes) : slots >= 2 ** 31 && "The populations' max_count add up to more than two billion.";
-    if (refusal) throw new TeemError("input", [problem("E_LIMIT", NOWHERE, refusal, "Use fewer agents, attributes or cells.")]);
+    const refusal =
+      startingBytes > LIMITS.memory.most
+        ? limitMessage("memory", startingBytes)
+        : slots >= 2 ** 31 && "The populations' max_count add up to more than two billion.";
+    if (refusal)
+      throw new TeemError("input", [problem("E_LIMIT", NOWHERE, refusal, "Use fewer agents, attributes or cells.")]);
   }
 
   take(tenant: Tenant): Machine {
     const latest = this.#latest;
-    const machine = latest && (!latest.tenant || latest.tenant.vacate()) ? latest.machine : new Machine(this.model, this.source);
+    const machine =
+      latest && (!latest.tenant || latest.tenant.vacate()) ? latest.machine : new Machine(this.model, this.source);
     this.#latest = { machine, tenant };
     return machine;
   }

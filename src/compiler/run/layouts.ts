@@ -32,7 +32,13 @@ function attributesLayout({ name, type }: Population): SummaryLayout {
         const key = `${name}/${attribute.name}${attribute.categories ? `=${category}` : ""}/${state}`;
         return {
           kpi: `agent/${key}`,
-          labels: { "Agent Attribute": key, Population: name, Attribute: attribute.name, State: state, Category: category },
+          labels: {
+            "Agent Attribute": key,
+            Population: name,
+            Attribute: attribute.name,
+            State: state,
+            Category: category,
+          },
         };
       }),
     ),

@@ -64,7 +64,12 @@ export class Machine {
   }
 
   /** Called by the generated source, once its functions exist. */
-  attach(populations: readonly PopulationState[], routines: readonly AnyFunction[], announcers: ReadonlyMap<Fact, () => void>, settle: () => void) {
+  attach(
+    populations: readonly PopulationState[],
+    routines: readonly AnyFunction[],
+    announcers: ReadonlyMap<Fact, () => void>,
+    settle: () => void,
+  ) {
     const { clock, activity, extensions, registry } = this;
     const model = this.#model;
     const rosters = populations.map(({ roster }) => roster);
@@ -80,7 +85,9 @@ export class Machine {
       extensions.push(instance);
       if (instance.state) registry.add("code", instance.state);
     }
-    const externals = model.externals.map((operator) => extensions.find((each) => each.externals.has(operator))?.externals.get(operator));
+    const externals = model.externals.map((operator) =>
+      extensions.find((each) => each.externals.has(operator))?.externals.get(operator),
+    );
     return { part: extensions.find(({ part }) => part)?.part, externals };
   }
 }

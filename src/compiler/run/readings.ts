@@ -25,14 +25,20 @@ function coordinatesOf({ grid }: Population, { position, motion }: PopulationSta
   const [first, second] = position;
   if (grid) {
     const { width, size } = grid.cells;
-    const [cx, cy] = [gathered(ids, (agent) => first[agent] % width), gathered(ids, (agent) => Math.floor(first[agent] / width))];
+    const [cx, cy] = [
+      gathered(ids, (agent) => first[agent] % width),
+      gathered(ids, (agent) => Math.floor(first[agent] / width)),
+    ];
     return { x: cx.map((index) => (index + 0.5) * size), y: cy.map((index) => (index + 0.5) * size), cx, cy };
   }
   if (motion) return { x: gathered(ids, (agent) => motion.xOf(agent)), y: gathered(ids, (agent) => motion.yOf(agent)) };
   return first ? { x: gathered(ids, (agent) => first[agent]), y: gathered(ids, (agent) => second[agent]) } : {};
 }
 
-export function viewOf(population: Population, state: PopulationState): PopulationView & { cx?: Float64Array; cy?: Float64Array } {
+export function viewOf(
+  population: Population,
+  state: PopulationState,
+): PopulationView & { cx?: Float64Array; cy?: Float64Array } {
   const { roster, states, heading, attributes } = state;
   const { leaves } = population.chart;
   const ids = roster.living();
@@ -58,13 +64,21 @@ export function tableOf(population: Population, state: PopulationState): AgentTa
   const columns: AgentColumn[] = [
     { name: "Id", values: view.ids },
     { name: "State", values: view.states, names: type.states.map((each) => each.name) },
-    ...type.attributes.map((each) => ({ name: each.name, values: view.attribute(each.name), ...(each.categories && { names: each.categories }) })),
+    ...type.attributes.map((each) => ({
+      name: each.name,
+      values: view.attribute(each.name),
+      ...(each.categories && { names: each.categories }),
+    })),
     ...builtIn,
   ];
   return { population: name, columns };
 }
 
-function attributeValues({ chart, type }: Population, { roster, states, census, attributes, averages }: PopulationState, window: number): Float64Array {
+function attributeValues(
+  { chart, type }: Population,
+  { roster, states, census, attributes, averages }: PopulationState,
+  window: number,
+): Float64Array {
   const groups = [{ first: 0, last: chart.leaves.length - 1 }, ...chart.spans];
   let numeric = 0;
   const sources = type.attributes.map(({ categories }, k) => ({
@@ -72,7 +86,10 @@ function attributeValues({ chart, type }: Population, { roster, states, census, 
     categories: categories?.length ?? 0,
     timeAverage: categories ? NaN : averages.average(numeric++, window),
   }));
-  return summariseAttributes({ roster, states, groups, leafCounts: chart.leaves.map((state) => census.counts[state]) }, sources);
+  return summariseAttributes(
+    { roster, states, groups, leafCounts: chart.leaves.map((state) => census.counts[state]) },
+    sources,
+  );
 }
 
 export function readSeries({ generated, schedule }: Machine): Float64Array {
@@ -90,11 +107,17 @@ export function summariesOf(model: LoweredModel, layouts: Layouts, machine: Mach
     const state = generated.populations[population.index];
     series += population.chart.leaves.length;
     summaries.push({ layout: layouts.states[population.index], values: state.census.summary(window) });
-    if (population.attributes.size > 0) summaries.push({ layout: layouts.attributes[population.index], values: attributeValues(population, state, window) });
+    if (population.attributes.size > 0)
+      summaries.push({
+        layout: layouts.attributes[population.index],
+        values: attributeValues(population, state, window),
+      });
   }
   if (model.measures.length > 0) {
     const finals = readSeries(machine);
-    const rows = model.measures.flatMap((_, k) => schedule.log.measure(series + k, finals[series + k], model.model.simulation.warmup));
+    const rows = model.measures.flatMap((_, k) =>
+      schedule.log.measure(series + k, finals[series + k], model.model.simulation.warmup),
+    );
     summaries.push({ layout: layouts.measures, values: Float64Array.from(rows) });
   }
   return [...summaries, ...(generated.part?.summaries() ?? [])];

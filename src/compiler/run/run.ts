@@ -1,3 +1,4 @@
+import type { FlowCounts } from "../../engine/clock/part.ts";
 import type { Saved } from "../../engine/memory/saved.ts";
 import type { Replication, SeriesLabel } from "../../engine/replication.ts";
 import { Fault } from "../../problems/fault.ts";
@@ -79,7 +80,9 @@ export class Run implements Execution, Tenant {
       timeUnit,
       summaries: summariesOf(model, this.#layouts, machine),
       samples: machine.schedule.log.samples(),
-      ...(agents && { agents: model.populations.map((each) => tableOf(each, machine.generated.populations[each.index])) }),
+      ...(agents && {
+        agents: model.populations.map((each) => tableOf(each, machine.generated.populations[each.index])),
+      }),
     }));
   }
 
@@ -91,10 +94,22 @@ export class Run implements Execution, Tenant {
   patchValues(owner: string, patch: string): Float64Array[] {
     const { grounds, populations, patches } = this.#build.model;
     return this.#reading(() => {
-      const owners = [...grounds.map((ground) => ({ name: ground.space.name, ground })), ...populations.flatMap(({ type: { name }, ground }) => (ground ? [{ name, ground }] : []))];
-      const { ground } = owners[positionOf(owner, owners.map(({ name }) => name), "agent type or space with cells")];
+      const owners = [
+        ...grounds.map((ground) => ({ name: ground.space.name, ground })),
+        ...populations.flatMap(({ type: { name }, ground }) => (ground ? [{ name, ground }] : [])),
+      ];
+      const { ground } =
+        owners[
+          positionOf(
+            owner,
+            owners.map(({ name }) => name),
+            "agent type or space with cells",
+          )
+        ];
       const column = [...ground.patches.values()][positionOf(patch, [...ground.patches.keys()], "patch")];
-      const values = new Float64Array(this.#use().generated.patches[patches.findIndex((each) => each.column === column)]);
+      const values = new Float64Array(
+        this.#use().generated.patches[patches.findIndex((each) => each.column === column)],
+      );
       const { width, height } = ground.cells;
       return Array.from({ length: height }, (_, cy) => values.subarray(cy * width, (cy + 1) * width));
     });
@@ -102,19 +117,28 @@ export class Run implements Execution, Tenant {
 
   linksOf(name: string): [number, number][] {
     const names = this.#build.model.networks.map((network) => network.name);
-    const saved = this.#use().generated.links[this.#reading(() => positionOf(name, names, "population or link type"))]?.save();
+    const saved =
+      this.#use().generated.links[this.#reading(() => positionOf(name, names, "population or link type"))]?.save();
     return saved ? Array.from(saved.from, (from, k) => [from, saved.to[k]]) : [];
   }
 
   timersOf(population: string, agent: number): { transition: number; due: number }[] {
     const { roster, timers } = this.#use().generated.populations[this.#indexOf(population)];
-    const armed = timers.filter(([, { lane }]) => roster.isLive(agent) && lane.includes(agent) && lane.values[agent] >= 0);
+    const armed = timers.filter(
+      ([, { lane }]) => roster.isLive(agent) && lane.includes(agent) && lane.values[agent] >= 0,
+    );
     return armed.map(([transition, timer]) => ({ transition, due: timer.timeOf(timer.lane.values[agent]) }));
+  }
+
+  flowCounts(): FlowCounts | undefined {
+    return this.#use().generated.part?.flowCounts?.();
   }
 
   setParameter(address: string, value: number): void {
     const machine = this.#settled();
-    const position = this.#reading(() => positionOf(address, this.#varying(), "parameter that this run was started with"));
+    const position = this.#reading(() =>
+      positionOf(address, this.#varying(), "parameter that this run was started with"),
+    );
     this.#repeatable = false;
     machine.parameters[position] = this.#values[address] = value;
     this.#guarded(() => this.#reconsider(machine));
@@ -123,7 +147,13 @@ export class Run implements Execution, Tenant {
   snapshot(): Snapshot {
     const { registry, schedule, generated, clock } = this.#settled();
     const { samples, ...progress } = schedule.save();
-    const circumstances = { seed: this.#seed, replication: this.#replication, time: clock.now, parameters: { ...this.#values }, varying: this.#varying() };
+    const circumstances = {
+      seed: this.#seed,
+      replication: this.#replication,
+      time: clock.now,
+      parameters: { ...this.#values },
+      varying: this.#varying(),
+    };
     return { ...circumstances, progress, samples, state: registry.save(), part: generated.part?.save() ?? null };
   }
 
@@ -146,7 +176,13 @@ export class Run implements Execution, Tenant {
   }
 
   #indexOf(population: string): number {
-    return this.#reading(() => positionOf(population, this.#build.model.populations.map(({ name }) => name), "population"));
+    return this.#reading(() =>
+      positionOf(
+        population,
+        this.#build.model.populations.map(({ name }) => name),
+        "population",
+      ),
+    );
   }
 
   #begin(): Machine {
@@ -173,9 +209,10 @@ export class Run implements Execution, Tenant {
     const { schedule, registry, generated } = machine;
     schedule.restore({ ...(progress as Saved), samples } as Parameters<typeof schedule.restore>[0]);
     registry.restore(state as Saved);
-    generated.part?.restore(part as Saved);
     generated.resume();
-    if (Object.entries(this.#values).some(([address, value]) => (parameters as Saved)[address] !== value)) this.#reconsider(machine);
+    generated.part?.restore(part as Saved);
+    if (Object.entries(this.#values).some(([address, value]) => (parameters as Saved)[address] !== value))
+      this.#reconsider(machine);
   }
 
   #reconsider({ generated, clock, schedule }: Machine): void {

@@ -23,7 +23,8 @@ export function numberIn(node: Node | undefined): number | undefined {
 
 /** The operands of `node`, if it applies `operator`. */
 export function operandsOf(node: Node, operator: Operator): readonly Node[] | undefined {
-  const matches = node.kind === "operation" && node.operator.name === operator.name && node.operator.about === operator.about;
+  const matches =
+    node.kind === "operation" && node.operator.name === operator.name && node.operator.about === operator.about;
   return matches ? node.operands : undefined;
 }
 
@@ -39,7 +40,10 @@ export function apply(operator: Operator, operands: readonly Node[], place?: Pla
   return { kind: "operation", type: operator.type, operator, operands, place };
 }
 
-export const NOW = apply({ name: "now", type: NUMBER, reads: [TIME], emit: (_, frame) => js`${frame.program.clock}.now` }, []);
+export const NOW = apply(
+  { name: "now", type: NUMBER, reads: [TIME], emit: (_, frame) => js`${frame.program.clock}.now` },
+  [],
+);
 
 export const add = (a: Node, b: Node) => (numberIn(b) === 0 ? a : apply(operators.ADD, [a, b]));
 export const subtract = (a: Node, b: Node) => (numberIn(b) === 0 ? a : apply(operators.SUBTRACT, [a, b]));

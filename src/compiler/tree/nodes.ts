@@ -106,6 +106,8 @@ export interface Selection {
 export interface Write {
   readonly column: Column | PatchColumn;
   readonly value: Node;
+  /** In a spawn only: unless this holds, the write is skipped and its value not evaluated. */
+  readonly when?: Node;
 }
 
 /** Agents that statements name are alive. */

@@ -19,17 +19,27 @@ export function calling(name: Code, target: AnyFunction, type: Type = NUMBER, mo
     about: target,
     type,
     evaluate: more.reads || more.draws ? undefined : target,
-    emit: (operands, frame) => js`${frame.bind(target, name)}(${join(more.draws ? [frame.stream, ...operands] : operands)})`,
+    emit: (operands, frame) =>
+      js`${frame.bind(target, name)}(${join(more.draws ? [frame.stream, ...operands] : operands)})`,
     ...more,
   };
 }
 
-function inline(name: string, type: Type, evaluate: (a: number, b: number) => unknown, emit: (a: Code, b: Code) => Code): Operator {
+function inline(
+  name: string,
+  type: Type,
+  evaluate: (a: number, b: number) => unknown,
+  emit: (a: Code, b: Code) => Code,
+): Operator {
   return { name, type, evaluate, emit: ([a, b]) => emit(a, b) };
 }
 
 /** For an operation that is monotonic in each operand, so that its extremes lie at the corners. */
-function cornered(name: string, evaluate: (a: number, b: number) => number, emit: (a: Code, b: Code) => Code): Operator {
+function cornered(
+  name: string,
+  evaluate: (a: number, b: number) => number,
+  emit: (a: Code, b: Code) => Code,
+): Operator {
   const range = (a?: Range, b?: Range) =>
     a && b && hull(evaluate(a.low, b.low), evaluate(a.low, b.high), evaluate(a.high, b.low), evaluate(a.high, b.high));
   return { ...inline(name, NUMBER, evaluate, emit), range };
@@ -37,13 +47,30 @@ function cornered(name: string, evaluate: (a: number, b: number) => number, emit
 
 const magnitude = ({ low, high }: Range) => ({ low: Math.max(0, low, -high), high: Math.max(-low, high) });
 
-export const ADD = cornered("+", (a, b) => a + b, (a, b) => js`${a} + ${b}`);
-export const SUBTRACT = cornered("-", (a, b) => a - b, (a, b) => js`${a} - ${b}`);
-export const MULTIPLY = cornered("*", (a, b) => a * b, (a, b) => js`${a} * ${b}`);
+export const ADD = cornered(
+  "+",
+  (a, b) => a + b,
+  (a, b) => js`${a} + ${b}`,
+);
+export const SUBTRACT = cornered(
+  "-",
+  (a, b) => a - b,
+  (a, b) => js`${a} - ${b}`,
+);
+export const MULTIPLY = cornered(
+  "*",
+  (a, b) => a * b,
+  (a, b) => js`${a} * ${b}`,
+);
 export const LESSER = cornered("min", Math.min, (a, b) => js`Math.min(${a}, ${b})`);
 export const GREATER = cornered("max", Math.max, (a, b) => js`Math.max(${a}, ${b})`);
 export const SQUARE: Operator = {
-  ...inline("square", NUMBER, (a) => a * a, (a) => js`${a} * ${a}`),
+  ...inline(
+    "square",
+    NUMBER,
+    (a) => a * a,
+    (a) => js`${a} * ${a}`,
+  ),
   repeats: true,
   range: (a) => a && MULTIPLY.range?.(magnitude(a), magnitude(a)),
 };
@@ -53,10 +80,18 @@ export const ABSOLUTE: Operator = {
 };
 export const FLOOR: Operator = { ...inline("floor", NUMBER, Math.floor, (a) => js`Math.floor(${a})`), range: (a) => a };
 export const CEILING: Operator = { ...inline("ceil", NUMBER, Math.ceil, (a) => js`Math.ceil(${a})`), range: (a) => a };
-export const TRUNCATE: Operator = { ...inline("int", NUMBER, Math.trunc, (a) => js`Math.trunc(${a})`), range: (a) => a };
+export const TRUNCATE: Operator = {
+  ...inline("int", NUMBER, Math.trunc, (a) => js`Math.trunc(${a})`),
+  range: (a) => a,
+};
 
 /** Division by what is known not to be 0, and the root of what is known not to be negative. */
-export const QUOTIENT = inline("quotient", NUMBER, (a, b) => a / b, (a, b) => js`${a} / ${b}`);
+export const QUOTIENT = inline(
+  "quotient",
+  NUMBER,
+  (a, b) => a / b,
+  (a, b) => js`${a} / ${b}`,
+);
 export const ROOT = inline("root", NUMBER, Math.sqrt, (a) => js`Math.sqrt(${a})`);
 
 export const DIVIDE = calling(js`divide`, arithmetic.divide, NUMBER, { faults: true });
@@ -71,13 +106,41 @@ export const MODULO = calling(js`modulo`, arithmetic.modulo, NUMBER, {
   range: (a, b) => a && b && hull(Math.min(0, b.low + 1), Math.max(0, b.high - 1)),
 });
 
-export const EQUAL = inline("==", BOOLEAN, (a, b) => a === b, (a, b) => js`${a} === ${b}`);
-export const LESS = inline("<", BOOLEAN, (a, b) => a < b, (a, b) => js`${a} < ${b}`);
-export const AT_MOST = inline("<=", BOOLEAN, (a, b) => a <= b, (a, b) => js`${a} <= ${b}`);
-export const NOT = inline("not", BOOLEAN, (a) => !a, (a) => js`!${a}`);
+export const EQUAL = inline(
+  "==",
+  BOOLEAN,
+  (a, b) => a === b,
+  (a, b) => js`${a} === ${b}`,
+);
+export const LESS = inline(
+  "<",
+  BOOLEAN,
+  (a, b) => a < b,
+  (a, b) => js`${a} < ${b}`,
+);
+export const AT_MOST = inline(
+  "<=",
+  BOOLEAN,
+  (a, b) => a <= b,
+  (a, b) => js`${a} <= ${b}`,
+);
+export const NOT = inline(
+  "not",
+  BOOLEAN,
+  (a) => !a,
+  (a) => js`!${a}`,
+);
 
 /** A truth value as 0 or 1. */
-export const AS_NUMBER: Operator = { ...inline("as number", NUMBER, (a) => +a, (a) => js`+${a}`), range: () => TRUTH };
+export const AS_NUMBER: Operator = {
+  ...inline(
+    "as number",
+    NUMBER,
+    (a) => +a,
+    (a) => js`+${a}`,
+  ),
+  range: () => TRUTH,
+};
 
 /** The same value, seen as another type: an agent's slot as its id, say. */
 export function retyping(type: Type): Operator {

@@ -91,7 +91,8 @@ export const uses = (node: Node, local: Local) => traitsOf(node).locals.has(loca
 export function writesOf(statements: readonly Statement[]): ReadonlySet<Fact> | "anything" {
   const facts = new Set<Fact>();
   for (const statement of allStatements(statements)) {
-    if (["spawn", "remove"].includes(statement.kind) || nodesOf(statement).some((node) => traitsOf(node).acts)) return "anything";
+    if (["spawn", "remove"].includes(statement.kind) || nodesOf(statement).some((node) => traitsOf(node).acts))
+      return "anything";
     if (statement.kind === "write") for (const { column } of statement.writes) facts.add(column);
     if (statement.kind === "assign") facts.add(statement.scalar);
     if (statement.kind === "link") facts.add(statement.network);
@@ -150,7 +151,10 @@ export class Fingerprints {
   #sourceDetails(source: Source): unknown {
     return Object.entries({ ...source, ...("window" in source && source.window) })
       .filter(([key, value]) => value !== undefined && key !== "window" && key !== "weight")
-      .map(([key, value]) => `${key}:${["population", "ground", "network"].includes(key) || typeof value !== "object" ? this.#number(value) : ""}`)
+      .map(
+        ([key, value]) =>
+          `${key}:${["population", "ground", "network"].includes(key) || typeof value !== "object" ? this.#number(value) : ""}`,
+      )
       .sort();
   }
 }

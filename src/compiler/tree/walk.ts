@@ -1,5 +1,5 @@
 /** Rebuilding and visiting the tree. Only this file knows where each kind keeps its children. */
-import type { Body, Node, Search, Source, Statement, Window } from "./nodes.ts";
+import type { Body, Node, Search, Source, Statement, Window, Write } from "./nodes.ts";
 
 export type Rewrite = (node: Node) => Node;
 
@@ -19,7 +19,14 @@ export function mapSource(source: Source, rewrite: Rewrite): Source {
     }
     case "nearest": {
       const { x, y, count, except, among } = source;
-      return { ...source, x: rewrite(x), y: rewrite(y), count: rewrite(count), except: maybe(except), among: maybe(among) };
+      return {
+        ...source,
+        x: rewrite(x),
+        y: rewrite(y),
+        count: rewrite(count),
+        except: maybe(except),
+        among: maybe(among),
+      };
     }
     case "occupants":
       return { ...source, window: mapWindow(source.window, rewrite), except: maybe(source.except) };
@@ -49,7 +56,12 @@ export function mapChildren(node: Node, rewrite: Rewrite): Node {
     case "operation":
       return { ...node, operands: node.operands.map((operand) => rewrite(operand)) };
     case "conditional":
-      return { ...node, test: rewrite(node.test), whenTrue: rewrite(node.whenTrue), whenFalse: rewrite(node.whenFalse) };
+      return {
+        ...node,
+        test: rewrite(node.test),
+        whenTrue: rewrite(node.whenTrue),
+        whenFalse: rewrite(node.whenFalse),
+      };
     case "bind":
       return { ...node, value: rewrite(node.value), body: rewrite(node.body) };
     case "reduce":
@@ -80,6 +92,7 @@ export function mapStatement(
 ): Statement {
   const maybe = (node?: Node) => node && rewrite(node);
   const all = (nodes: readonly Node[]) => nodes.map((node) => rewrite(node));
+  const mapWrite = ({ column, when, value }: Write) => ({ column, when: maybe(when), value: rewrite(value) });
   switch (statement.kind) {
     case "declare":
     case "evaluate":
@@ -90,7 +103,7 @@ export function mapStatement(
       return { ...statement, test: rewrite(test), whenTrue: rewriteList(whenTrue), whenFalse: rewriteList(whenFalse) };
     }
     case "write": {
-      const writes = statement.writes.map((write) => ({ ...write, value: rewrite(write.value) }));
+      const writes = statement.writes.map(mapWrite);
       return { ...statement, subject: rewrite(statement.subject), writes };
     }
     case "each": {
@@ -100,7 +113,12 @@ export function mapStatement(
     }
     case "send": {
       const { recipient, payload, delay, sender } = statement;
-      const parts = { recipient: rewrite(recipient), payload: rewrite(payload), delay: maybe(delay), sender: maybe(sender) };
+      const parts = {
+        recipient: rewrite(recipient),
+        payload: rewrite(payload),
+        delay: maybe(delay),
+        sender: maybe(sender),
+      };
       return { ...statement, ...parts };
     }
     case "remove":
@@ -108,13 +126,18 @@ export function mapStatement(
       return { ...statement, agent: rewrite(statement.agent) };
     case "spawn": {
       const position = statement.position && all(statement.position);
-      const writes = statement.writes.map((write) => ({ ...write, value: rewrite(write.value) }));
+      const writes = statement.writes.map(mapWrite);
       return { ...statement, position, writes, parent: maybe(statement.parent) };
     }
     case "trip":
       return { ...statement, agent: rewrite(statement.agent), operands: all(statement.operands) };
     case "link":
-      return { ...statement, from: rewrite(statement.from), to: rewrite(statement.to), weight: maybe(statement.weight) };
+      return {
+        ...statement,
+        from: rewrite(statement.from),
+        to: rewrite(statement.to),
+        weight: maybe(statement.weight),
+      };
   }
 }
 
@@ -137,7 +160,9 @@ export const nodesOf = (statement: Statement) => gather<Node>((keep) => mapState
 export function allStatements(statements: readonly Statement[]): Statement[] {
   return statements.flatMap((statement) => {
     if (statement.kind === "each") return [statement, ...allStatements(statement.body)];
-    return statement.kind === "if" ? [statement, ...allStatements([...statement.whenTrue, ...statement.whenFalse])] : [statement];
+    return statement.kind === "if"
+      ? [statement, ...allStatements([...statement.whenTrue, ...statement.whenFalse])]
+      : [statement];
   });
 }
 
@@ -154,12 +179,15 @@ export function allNodes(body: Body): Node[] {
 }
 
 export function allSearches(body: Body): Search[] {
-  return [...allStatements(body.statements), ...allNodes(body)].flatMap((each) => ("search" in each ? [each.search] : []));
+  return [...allStatements(body.statements), ...allNodes(body)].flatMap((each) =>
+    "search" in each ? [each.search] : [],
+  );
 }
 
 /** A body with each outermost node rewritten. */
 export function mapRoots({ statements, value }: Body, rewrite: Rewrite): Body {
-  const list = (each: readonly Statement[]): Statement[] => each.map((statement) => mapStatement(statement, rewrite, list));
+  const list = (each: readonly Statement[]): Statement[] =>
+    each.map((statement) => mapStatement(statement, rewrite, list));
   return { statements: list(statements), value: value && rewrite(value) };
 }
 

@@ -66,7 +66,8 @@ export class Census implements Stateful<SavedCensus> {
 
   release(): void {
     this.holding = false;
-    for (let state = 0; state < this.counts.length; state++) if (this.counts[state] !== this.held[state]) this.change(state, 0);
+    for (let state = 0; state < this.counts.length; state++)
+      if (this.counts[state] !== this.held[state]) this.change(state, 0);
   }
 
   restart(): void {

@@ -43,7 +43,13 @@ export function sampleItems(streams: Int32Array, at: number, items: Int32Array, 
 }
 
 /** As `sampleItems`, but by greatest value; `values` has `width` for each item, compared in turn. Ties go to the lower item. */
-export function topItems(items: Int32Array, values: Float64Array, width: number, count: number, wanted: number): number {
+export function topItems(
+  items: Int32Array,
+  values: Float64Array,
+  width: number,
+  count: number,
+  wanted: number,
+): number {
   const places = Array.from({ length: count }, (_, place) => place).sort((a, b) => {
     for (let k = 0; k < width; k++) {
       const difference = values[b * width + k] - values[a * width + k];

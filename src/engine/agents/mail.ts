@@ -32,7 +32,8 @@ class Sack {
   }
 
   copy(to: number, source: Sack, from: number): void {
-    for (let field = 0; field < FIELDS; field++) this.envelopes[to * FIELDS + field] = source.envelopes[from * FIELDS + field];
+    for (let field = 0; field < FIELDS; field++)
+      this.envelopes[to * FIELDS + field] = source.envelopes[from * FIELDS + field];
     this.payloads[to] = source.payloads[from];
   }
 }

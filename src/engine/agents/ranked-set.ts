@@ -49,7 +49,8 @@ export class RankedSet {
       if (regions[block >> 5] === 0) block |= 31;
       else if (blocks[block] > 0)
         for (let at = block << 5; at < (block + 1) << 5; at++)
-          for (let word = words[at]; word !== 0; word &= word - 1) out[count++] = (at << 5) | (31 - Math.clz32(word & -word));
+          for (let word = words[at]; word !== 0; word &= word - 1)
+            out[count++] = (at << 5) | (31 - Math.clz32(word & -word));
     }
     return count;
   }

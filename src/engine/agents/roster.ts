@@ -81,6 +81,17 @@ export class Roster implements Stateful<SavedRoster> {
     return (word << 5) | (31 - Math.clz32(slots & -slots));
   }
 
+  /** The slot that `claim` would take. */
+  nextSlot(): number {
+    if (this.freeCount === 0) return this.used;
+    const { lastSerial, maxCount, alive } = this;
+    if (alive === maxCount) return this.used;
+    const slot = this.claim();
+    this.release(slot);
+    this.lastSerial = lastSerial;
+    return slot;
+  }
+
   release(slot: number): void {
     this.free[slot >> 5] |= 1 << slot;
     this.freeWords[slot >> 10] |= 1 << (slot >> 5);
@@ -111,7 +122,11 @@ export class Roster implements Stateful<SavedRoster> {
 
   private refuse(): never {
     if (this.alive < this.maxCount)
-      throw new Fault(`"${this.name}" has had ${withSeparators(LAST_SERIAL)} agents, which is the limit`, "", "E_LIMIT");
+      throw new Fault(
+        `"${this.name}" has had ${withSeparators(LAST_SERIAL)} agents, which is the limit`,
+        "",
+        "E_LIMIT",
+      );
     throw new Fault(
       `E_POPULATION_FULL: a birth would take "${this.name}" past its max_count of ${this.maxCount}`,
       "Raise the population's max_count: room that is never used costs no memory.",

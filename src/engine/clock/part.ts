@@ -1,6 +1,13 @@
 import type { Saved } from "../memory/saved.ts";
 import type { SeriesLabel, Summary } from "../replication.ts";
 
+/** By block, how many entities are inside and have entered; by link, how many have travelled. */
+export interface FlowCounts {
+  readonly inside: ArrayLike<number>;
+  readonly entered: ArrayLike<number>;
+  readonly travelled: ArrayLike<number>;
+}
+
 /**
  * What runs beside the agents on the one clock. At an instant the agents go first; then `runDue` and the agents take
  * turns until neither has anything left. The clock is also set, with no call, to times between instants, to sample
@@ -26,6 +33,8 @@ export interface Part {
   sample(values: Float64Array, from: number): void;
   /** Over the window from the last restart until now. */
   summaries(): Summary[];
+  /** Where the entities of a flow chart are, and have been. */
+  flowCounts?(): FlowCounts;
   save(): Saved;
   /** Follows `reset`, in place of `start`, with the clock already set. */
   restore(saved: Saved): void;

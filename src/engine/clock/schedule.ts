@@ -1,5 +1,5 @@
 import { enforceLimit } from "../../problems/limits.ts";
-import type { Saved, Stateful } from "../memory/saved.ts";
+import type { Stateful } from "../memory/saved.ts";
 import type { SeriesLabel } from "../replication.ts";
 import { SampleLog } from "../statistics/samples.ts";
 import type { Clock } from "./clock.ts";
@@ -25,12 +25,12 @@ type SavedSchedule = {
   times: Float64Array;
   stopped: boolean;
   warm: boolean;
-  sampling: Horizon["sampling"] | null;
+  sampling: { span: number; points: number } | null;
   samples: ReturnType<SampleLog["save"]>;
 };
 
 /** Takes a run through time: its instants, and between them the warm-up, the samples and the end. */
-export class Schedule implements Stateful<SavedSchedule & Saved> {
+export class Schedule implements Stateful<SavedSchedule> {
   readonly log: SampleLog;
   ended = false;
   /** When the statistics last restarted. */
@@ -122,5 +122,7 @@ export class Schedule implements Stateful<SavedSchedule & Saved> {
 }
 
 function samplerOf(sampling: Horizon["sampling"]): Metronome {
-  return sampling ? new Metronome(new TimeGrid(0, sampling.span, sampling.points)) : new Metronome(new TimeGrid(0, 1), -1);
+  return sampling
+    ? new Metronome(new TimeGrid(0, sampling.span, sampling.points))
+    : new Metronome(new TimeGrid(0, 1), -1);
 }

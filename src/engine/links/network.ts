@@ -71,7 +71,11 @@ export class Links implements Stateful<SavedLinks> {
         edges.add(from, targets[at]);
         if (this.shape.weighted) weight.push(weights[at]);
       }
-    return { from: edges.from.slice(0, edges.count), to: edges.to.slice(0, edges.count), weight: Float64Array.from(weight) };
+    return {
+      from: edges.from.slice(0, edges.count),
+      to: edges.to.slice(0, edges.count),
+      weight: Float64Array.from(weight),
+    };
   }
 
   restore({ from, to, weight }: SavedLinks): void {

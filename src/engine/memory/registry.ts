@@ -32,7 +32,8 @@ export class Registry implements Stateful<Saved> {
     const length = () => (extent ? extent.used * width : values.length);
     const column = {
       reset: () => void (cleared && values.fill(0, 0, length())),
-      save: () => (bits ? new Int32Array(values.subarray(0, length())) : new Float64Array(values.subarray(0, length()))),
+      save: () =>
+        bits ? new Int32Array(values.subarray(0, length())) : new Float64Array(values.subarray(0, length())),
       restore: (saved: SavedValue) => restoreColumn(values, saved as Float64Array, length(), name),
     };
     if (name === null) this.derived(column);

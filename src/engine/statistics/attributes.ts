@@ -36,7 +36,10 @@ function describe(values: Float64Array, from: number, to: number): number[] {
 }
 
 /** For each attribute and group a row; for a category, a row for each of its names. */
-export function summariseAttributes({ roster, states, leafCounts, groups }: Grouping, attributes: readonly AttributeSource[]): Float64Array {
+export function summariseAttributes(
+  { roster, states, leafCounts, groups }: Grouping,
+  attributes: readonly AttributeSource[],
+): Float64Array {
   const rows = attributes.reduce((count, { categories }) => count + groups.length * Math.max(categories, 1), 0);
   const summary = new Float64Array(rows * WIDTH).fill(NaN);
   const starts = [0];
@@ -47,7 +50,8 @@ export function summariseAttributes({ roster, states, leafCounts, groups }: Grou
   let row = 0;
   for (const { values, categories, timeAverage } of attributes) {
     const next = Int32Array.from(starts);
-    for (let slot = 0; slot < roster.used; slot++) if (roster.serialOf(slot) !== 0) sorted[next[states ? states[slot] : 0]++] = values[slot];
+    for (let slot = 0; slot < roster.used; slot++)
+      if (roster.serialOf(slot) !== 0) sorted[next[states ? states[slot] : 0]++] = values[slot];
     const known = new Map<string, number[]>();
     for (const [group, { first, last }] of innermostFirst) {
       const [from, to] = [starts[first], starts[last + 1]];
@@ -59,7 +63,8 @@ export function summariseAttributes({ roster, states, leafCounts, groups }: Grou
       }
       const counts = new Int32Array(categories);
       for (let k = from; k < to; k++) counts[sorted[k]]++;
-      for (const [code, count] of counts.entries()) summary[(row + group * categories + code) * WIDTH] = count / (to - from);
+      for (const [code, count] of counts.entries())
+        summary[(row + group * categories + code) * WIDTH] = count / (to - from);
     }
     if (categories === 0) summary[row * WIDTH + WIDTH - 1] = timeAverage;
     row += groups.length * Math.max(categories, 1);

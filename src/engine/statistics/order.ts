@@ -33,7 +33,8 @@ export function select(values: Float64Array | Int32Array, from: number, to: numb
 
 /** Interpolates linearly. NaN if there is no value, or if one is NaN. */
 export function quantile(values: Float64Array, from: number, to: number, share: number): number {
-  if (!(share >= 0 && share <= 1)) throw new Fault(`A quantile lies from 0 to 1, not at ${share}`, "The median is 0.5.");
+  if (!(share >= 0 && share <= 1))
+    throw new Fault(`A quantile lies from 0 to 1, not at ${share}`, "The median is 0.5.");
   if (from === to) return NaN;
   for (let k = from; k < to; k++) if (Number.isNaN(values[k])) return NaN;
   const position = share * (to - from - 1);

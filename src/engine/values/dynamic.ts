@@ -15,7 +15,11 @@ export function describe(value: Value): string {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (value instanceof Reference) return "an agent";
-  return isSequence(value) ? `[${value.map(describe).join(", ")}]` : typeof value === "string" ? `"${value}"` : `${value}`;
+  return isSequence(value)
+    ? `[${value.map(describe).join(", ")}]`
+    : typeof value === "string"
+      ? `"${value}"`
+      : `${value}`;
 }
 
 export function toNumber(value: Value): number {
@@ -32,7 +36,11 @@ export function toText(value: Value): string {
 export function toCategory(value: Value, categories: readonly string[]): number {
   const code = typeof value === "string" ? categories.indexOf(value) : -1;
   if (code >= 0) return code;
-  throw new Fault(`${describe(value)} is not one of the categories`, suggest(String(value), categories), "E_AGENT_ATTRIBUTE");
+  throw new Fault(
+    `${describe(value)} is not one of the categories`,
+    suggest(String(value), categories),
+    "E_AGENT_ATTRIBUTE",
+  );
 }
 
 export function coordinate(point: Value, axis: number): number {

@@ -15,7 +15,8 @@ export interface TableData {
 }
 
 const MISSING = -1;
-const plain = (key: Value) => (typeof key === "string" ? key.trim().toLowerCase() : typeof key === "boolean" ? +key : key);
+const plain = (key: Value) =>
+  typeof key === "string" ? key.trim().toLowerCase() : typeof key === "boolean" ? +key : key;
 
 /** The last position whose key is at most `key`; -1 if there is none. */
 export function floorPosition(keys: ArrayLike<number>, key: number): number {
@@ -95,6 +96,9 @@ export class Lookup {
 
   private miss(key: Value): number {
     if (this.data.default !== undefined) return this.data.default;
-    throw new Fault(`The table "${this.data.name}" has no key ${describe(key)}`, 'Add the key, or give the table a "default".');
+    throw new Fault(
+      `The table "${this.data.name}" has no key ${describe(key)}`,
+      'Add the key, or give the table a "default".',
+    );
   }
 }

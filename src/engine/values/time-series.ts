@@ -28,14 +28,19 @@ export class TimeSeries {
     const { name, times, values, interpolation, beyond, period } = this.data;
     const end = Math.max(times[0] + period, times[times.length - 1]);
     if (beyond === "error" && time > end)
-      throw new Fault(`The series "${name}" ends at ${end}, and was read at ${time}`, 'Set its "beyond" to "hold" or "repeat".');
+      throw new Fault(
+        `The series "${name}" ends at ${end}, and was read at ${time}`,
+        'Set its "beyond" to "hold" or "repeat".',
+      );
     const point = this.pointAt(time);
     const position = Math.max(point, 0) % this.points;
     if (interpolation === "step" || point < 0) return values[position];
     const last = position + 1 === times.length;
     if (last && !this.repeats) return values[position];
     const length = (last ? times[0] + period : times[position + 1]) - times[position];
-    return values[position] + ((values[last ? 0 : position + 1] - values[position]) * (time - this.timeOf(point))) / length;
+    return (
+      values[position] + ((values[last ? 0 : position + 1] - values[position]) * (time - this.timeOf(point))) / length
+    );
   }
 
   /** The time of the first point after `time`. */

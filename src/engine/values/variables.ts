@@ -25,11 +25,14 @@ export class Variables implements Stateful<Saved> {
   }
 
   save(): Saved {
-    return Object.fromEntries(this.shapes.map(({ name, numeric }, k) => [name, saveValue(numeric ? this.numbers[k] : this.values[k])]));
+    return Object.fromEntries(
+      this.shapes.map(({ name, numeric }, k) => [name, saveValue(numeric ? this.numbers[k] : this.values[k])]),
+    );
   }
 
   restore(saved: Saved): void {
-    for (const [k, { name }] of this.shapes.entries()) if (Object.hasOwn(saved, name)) this.set(k, restoreValue(saved[name]));
+    for (const [k, { name }] of this.shapes.entries())
+      if (Object.hasOwn(saved, name)) this.set(k, restoreValue(saved[name]));
   }
 
   private set(k: number, value: Value): void {

@@ -1,12 +1,26 @@
 /** Functions on populations, spaces and links. Most are shorthands for a query. */
+
+import type { Place } from "../../../problems/problem.ts";
 import { suggest } from "../../../problems/suggest.ts";
 import { js } from "../../emit/code.ts";
-import { add, allOf, and, apply, conditional, equal, FALSE, field, number, or, read, sharing } from "../../tree/build.ts";
+import {
+  add,
+  allOf,
+  and,
+  apply,
+  conditional,
+  equal,
+  FALSE,
+  field,
+  number,
+  or,
+  read,
+  sharing,
+} from "../../tree/build.ts";
 import type { Node, Operator, Search, Source } from "../../tree/nodes.ts";
 import { populationOf } from "../../tree/traits.ts";
 import { BOOLEAN } from "../../tree/types.ts";
 import type { Ground, PatchColumn, Population } from "../../tree/world.ts";
-import type { Place } from "../../../problems/problem.ts";
 import { agentAt, fromReference, isAlive, isPresent, isReferenceTo, present, required } from "../agents.ts";
 import { asChoice, asValue, mismatch } from "../convert.ts";
 import { lowerItem } from "../expression.ts";
@@ -41,13 +55,16 @@ function folding(fold: Fold, stateAt: number, source: (call: Call, population: P
 }
 
 const whole = (_: Call, population: Population) => everyone(population);
-const within = (k: number) => (call: Call, population: Population): Source => {
-  return { kind: "near", ...searches.around(call.self, population, call.place), radius: call.number(k) };
-};
+const within =
+  (k: number) =>
+  (call: Call, population: Population): Source => {
+    return { kind: "near", ...searches.around(call.self, population, call.place), radius: call.number(k) };
+  };
 const closest = (call: Call, population: Population, how = call.number(2)): Source => {
   return { kind: "nearest", ...searches.around(call.self, population, call.place), count: how };
 };
-const adjacent = (call: Call, population: Population) => searches.neighbours(call.self, population, number(1), call.place);
+const adjacent = (call: Call, population: Population) =>
+  searches.neighbours(call.self, population, number(1), call.place);
 const ownLinks = ({ self }: Call) => searches.linked(populationOf(self).network, "forward", self);
 
 function searching(call: Call, stateAt: number, source: (call: Call, population: Population) => Source): Search {
@@ -61,9 +78,16 @@ function lowerCount(call: Call): Node {
   const stateTest = call.stateTest(call.count === 4 ? 1 : call.count, population);
   const column = call.attribute(call.count - 2, population);
   if (column.type.kind !== "choice")
-    refuse("E_AGENT_ATTRIBUTE", call.placeOf(call.count - 2), `"${column.name}" is not a category.`, "Use a query, as COUNT(o for o in agents(...) if ...).");
+    refuse(
+      "E_AGENT_ATTRIBUTE",
+      call.placeOf(call.count - 2),
+      `"${column.name}" is not a category.`,
+      "Use a query, as COUNT(o for o in agents(...) if ...).",
+    );
   const wanted = asChoice(call.value(call.count - 1), column.type, call.placeOf(call.count - 1));
-  return sharing(wanted, (code) => count(searchOf(everyone(population), (agent) => allOf([stateTest(agent), equal(field(column, agent), code)]))));
+  return sharing(wanted, (code) =>
+    count(searchOf(everyone(population), (agent) => allOf([stateTest(agent), equal(field(column, agent), code)]))),
+  );
 }
 
 function lowerAlive(call: Call): Node {
@@ -76,7 +100,9 @@ function lowerAlive(call: Call): Node {
   if (agent.type.kind === "agent") return isAlive(agent);
   if (agent.type.kind !== "any" && agent.type.kind !== "none") mismatch(agent, "an agent", call.placeOf(0));
   return sharing(asValue(agent), (value) =>
-    call.scope.lowering.populations.map((each) => and(isReferenceTo(each, value), isAlive(fromReference(each, value)))).reduce(or, FALSE),
+    call.scope.lowering.populations
+      .map((each) => and(isReferenceTo(each, value), isAlive(fromReference(each, value))))
+      .reduce(or, FALSE),
   );
 }
 
@@ -84,18 +110,30 @@ function lowerIsLinked(call: Call): Node {
   const { self, place } = call;
   const population = populationOf(self);
   const { network } = population;
-  const emit: Operator["emit"] = ([from, to], frame) => js`${frame.program.linksOf(network).side("forward", false)}.has(${from}, ${to})`;
-  const test = (other: Node) => apply({ name: "is linked", about: network, type: BOOLEAN, reads: [network], emit }, [self, required(other, place)]);
+  const emit: Operator["emit"] = ([from, to], frame) =>
+    js`${frame.program.linksOf(network).side("forward", false)}.has(${from}, ${to})`;
+  const test = (other: Node) =>
+    apply({ name: "is linked", about: network, type: BOOLEAN, reads: [network], emit }, [self, required(other, place)]);
   const other = call.value(0);
-  if (other.type.kind === "any") return sharing(other, (value) => and(isReferenceTo(population, value), test(fromReference(population, value))));
+  if (other.type.kind === "any")
+    return sharing(other, (value) => and(isReferenceTo(population, value), test(fromReference(population, value))));
   if (other.type.kind !== "agent") return mismatch(other, "an agent", call.placeOf(0));
   return other.type.population === population ? test(other) : FALSE;
 }
 
 export function patchNamed(population: Population, name: string, place: Place): PatchColumn {
   const { ground, type } = population;
-  if (!ground) refuse("E_AGENT_GRID", place, `Patches need cells, and the type "${type.name}" has none.`, 'Give it "space": {"kind": "grid", ...}.');
-  return ground.patches.get(name) ?? refuse("E_AGENT_PATCH", place, `There is no patch "${name}".`, suggest(name, ground.patches.keys()));
+  if (!ground)
+    refuse(
+      "E_AGENT_GRID",
+      place,
+      `Patches need cells, and the type "${type.name}" has none.`,
+      'Give it "space": {"kind": "grid", ...}.',
+    );
+  return (
+    ground.patches.get(name) ??
+    refuse("E_AGENT_PATCH", place, `There is no patch "${name}".`, suggest(name, ground.patches.keys()))
+  );
 }
 
 /** Arguments 1 and 2, if given, as an offset from self. */
@@ -114,12 +152,18 @@ export function patchAt(column: PatchColumn, cell: Node): Node {
   return sharing(cell, (at) => conditional(isPresent(at), field(column, present(at)), number(0)));
 }
 
-const AGENT = builtin("AGENT(population, index)", "One agent, which has to be alive. Read from it with a dot.", (call) =>
-  agentAt(call.population(0), call.number(1), call.place),
+const AGENT = builtin(
+  "AGENT(population, index)",
+  "One agent, which has to be alive. Read from it with a dot.",
+  (call) => agentAt(call.population(0), call.number(1), call.place),
 );
 
 export const POPULATIONS: readonly Builtin[] = [
-  builtin("COUNT(population, state?, attribute?, category?)", "How many are alive: in all, in a state, of a category, or both.", lowerCount),
+  builtin(
+    "COUNT(population, state?, attribute?, category?)",
+    "How many are alive: in all, in a state, of a category, or both.",
+    lowerCount,
+  ),
   builtin("SUM(population, attribute, state?)", "An attribute's total.", folding(sum, 2, whole)),
   builtin("MEAN(population, attribute, state?)", "An attribute's mean; 0 if there is nobody.", folding(mean, 2, whole)),
   AGENT,
@@ -127,35 +171,78 @@ export const POPULATIONS: readonly Builtin[] = [
 ];
 
 export const NEIGHBOURHOODS: readonly Builtin[] = [
-  builtin("NEAR(population, radius, state?)", "How many others are within the radius.", (call) => count(searching(call, 2, within(1)))),
+  builtin("NEAR(population, radius, state?)", "How many others are within the radius.", (call) =>
+    count(searching(call, 2, within(1))),
+  ),
   builtin("NEAR_SUM(population, attribute, radius, state?)", "Their total.", folding(sum, 3, within(2))),
-  builtin("NEAR_MEAN(population, attribute, radius, state?)", "Their mean; 0 if there is nobody.", folding(mean, 3, within(2))),
-  builtin("NEAR_MIN(population, attribute, radius, state?)", "Their least value; NaN if there is nobody.", folding(least, 3, within(2))),
-  builtin("NEAR_MAX(population, attribute, radius, state?)", "Their greatest value; NaN if there is nobody.", folding(greatest, 3, within(2))),
-  builtin("NEAR_HEADING(population, radius, state?)", "Their mean direction; self's own if there is nobody.", (call) => {
-    const search = searching(call, 2, within(1));
-    const [theirs, own] = [read(search.item), call.self].map((agent) => {
-      const { heading, name } = populationOf(agent);
-      return heading ? field(heading, agent) : refuse("E_AGENT_SPACE", call.place, `The agents of "${name}" have no heading.`, "Only a continuous space gives one.");
-    });
-    return meanAngle(search, theirs, own);
-  }),
+  builtin(
+    "NEAR_MEAN(population, attribute, radius, state?)",
+    "Their mean; 0 if there is nobody.",
+    folding(mean, 3, within(2)),
+  ),
+  builtin(
+    "NEAR_MIN(population, attribute, radius, state?)",
+    "Their least value; NaN if there is nobody.",
+    folding(least, 3, within(2)),
+  ),
+  builtin(
+    "NEAR_MAX(population, attribute, radius, state?)",
+    "Their greatest value; NaN if there is nobody.",
+    folding(greatest, 3, within(2)),
+  ),
+  builtin(
+    "NEAR_HEADING(population, radius, state?)",
+    "Their mean direction; self's own if there is nobody.",
+    (call) => {
+      const search = searching(call, 2, within(1));
+      const [theirs, own] = [read(search.item), call.self].map((agent) => {
+        const { heading, name } = populationOf(agent);
+        return heading
+          ? field(heading, agent)
+          : refuse(
+              "E_AGENT_SPACE",
+              call.place,
+              `The agents of "${name}" have no heading.`,
+              "Only a continuous space gives one.",
+            );
+      });
+      return meanAngle(search, theirs, own);
+    },
+  ),
   builtin("NEAREST(population, state?)", "The distance to the nearest other; infinite if there is none.", (call) => {
     const search = searching(call, 1, (_, population) => closest(call, population, number(1)));
     const other = read(search.item);
-    const offset = offsetBetween(positionOf(call.self, call.place), positionOf(other, call.place), populationOf(other).wrap);
+    const offset = offsetBetween(
+      positionOf(call.self, call.place),
+      positionOf(other, call.place),
+      populationOf(other).wrap,
+    );
     return extreme("least", search, lengthOf(offset), Infinity);
   }),
-  builtin("KNN_SUM(population, attribute, k, state?)", "The total over the k nearest others in that state.", folding(sum, 3, closest)),
+  builtin(
+    "KNN_SUM(population, attribute, k, state?)",
+    "The total over the k nearest others in that state.",
+    folding(sum, 3, closest),
+  ),
   builtin("KNN_MEAN(population, attribute, k, state?)", "Their mean; 0 if there is nobody.", folding(mean, 3, closest)),
-  builtin("NEIGHBOURS(population, state?)", "How many are on the cells around self's.", (call) => count(searching(call, 1, adjacent))),
+  builtin("NEIGHBOURS(population, state?)", "How many are on the cells around self's.", (call) =>
+    count(searching(call, 1, adjacent)),
+  ),
   builtin("NEIGHBOUR_SUM(population, attribute, state?)", "Their total.", folding(sum, 2, adjacent)),
-  builtin("NEIGHBOUR_MEAN(population, attribute, state?)", "Their mean; 0 if there is nobody.", folding(mean, 2, adjacent)),
-  builtin("CELL_COUNT(population, dx?, dy?)", "How many are on self's cell, self included, or on one so far from it.", (call) => {
-    const population = call.population(0);
-    searches.ownCellAmong(call.self, population, call.place);
-    return count(searchOf(searches.occupantsOf(population, cellAtOffset(call))));
-  }),
+  builtin(
+    "NEIGHBOUR_MEAN(population, attribute, state?)",
+    "Their mean; 0 if there is nobody.",
+    folding(mean, 2, adjacent),
+  ),
+  builtin(
+    "CELL_COUNT(population, dx?, dy?)",
+    "How many are on self's cell, self included, or on one so far from it.",
+    (call) => {
+      const population = call.population(0);
+      searches.ownCellAmong(call.self, population, call.place);
+      return count(searchOf(searches.occupantsOf(population, cellAtOffset(call))));
+    },
+  ),
   builtin("PATCH(patch, dx?, dy?)", "A patch's value under self, or so far from it; 0 off the space.", (call) =>
     patchAt(patchNamed(populationOf(call.self), call.name(0, "E_AGENT_PATCH"), call.placeOf(0)), cellAtOffset(call)),
   ),
@@ -170,11 +257,20 @@ function overLinks(fold: Fold) {
 }
 
 export const LINKS: readonly Builtin[] = [
-  builtin("LINKED(population, state?)", "How many agents self is linked to, in its own population's network.", (call) => {
-    if (call.population(0) !== populationOf(call.self))
-      refuse("E_AGENT_NETWORK", call.placeOf(0), "LINKED counts within self's own population.", 'Between two, declare "link_types" and query linked(type).');
-    return count(searching(call, 1, ownLinks));
-  }),
+  builtin(
+    "LINKED(population, state?)",
+    "How many agents self is linked to, in its own population's network.",
+    (call) => {
+      if (call.population(0) !== populationOf(call.self))
+        refuse(
+          "E_AGENT_NETWORK",
+          call.placeOf(0),
+          "LINKED counts within self's own population.",
+          'Between two, declare "link_types" and query linked(type).',
+        );
+      return count(searching(call, 1, ownLinks));
+    },
+  ),
   builtin("LINK_SUM(attribute, state?)", "Their total.", overLinks(sum)),
   builtin("LINK_MEAN(attribute, state?)", "Their mean; 0 if there is nobody.", overLinks(mean)),
   builtin("IS_LINKED(agent)", "Whether self is linked to that agent.", lowerIsLinked),

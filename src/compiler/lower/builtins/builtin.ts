@@ -59,7 +59,10 @@ export class Call {
       refuse(BAD_EXPRESSION, this.place, `${name} cannot take ${given}.`, `Write ${signatureOf(builtin)}.`);
     }
     if (draws && scope.noDraws) {
-      const hint = scope.noDraws === "A condition" ? 'For a chance in each unit of time, use a "rate".' : "Draw into an attribute first.";
+      const hint =
+        scope.noDraws === "A condition"
+          ? 'For a chance in each unit of time, use a "rate".'
+          : "Draw into an attribute first.";
       refuse(BAD_EXPRESSION, this.place, `${scope.noDraws} may not draw random numbers, as ${name} does.`, hint);
     }
   }
@@ -93,7 +96,9 @@ export class Call {
     const argument = this.argument(k);
     const hint = argument.kind === "name" ? `Write '${argument.name}'.` : "";
     if (argument.kind === "invalid") mismatch(this.value(k), "", this.place);
-    return argument.kind === "string" ? argument.value : refuse(code, this.placeOf(k), "Expected a name in quotes.", hint);
+    return argument.kind === "string"
+      ? argument.value
+      : refuse(code, this.placeOf(k), "Expected a name in quotes.", hint);
   }
 
   population(k: number, code?: Code): Population {
@@ -113,7 +118,12 @@ export class Call {
     const column = this.attribute(k, population, code);
     if (column.type.kind === "number") return column;
     const hint = `Count a category, with COUNT(population, '${column.name}', category).`;
-    return refuse("E_AGENT_ATTRIBUTE", this.placeOf(k), `"${column.name}" is a category, so it cannot be added up.`, hint);
+    return refuse(
+      "E_AGENT_ATTRIBUTE",
+      this.placeOf(k),
+      `"${column.name}" is a category, so it cannot be added up.`,
+      hint,
+    );
   }
 
   /** Tests an agent against a state argument, if that is given. A composite stands for all its leaves. */
@@ -121,14 +131,21 @@ export class Call {
     if (k >= this.count) return () => undefined;
     const { chart, state, type } = population;
     const given = this.value(k);
-    if (given.type.kind === "choice" && given.type.names === chart.leafNames) return (agent) => equal(field(state, agent), given);
+    if (given.type.kind === "choice" && given.type.names === chart.leafNames)
+      return (agent) => equal(field(state, agent), given);
     const names = type.states.map(({ name }) => name);
     const named = asChoice(given, { kind: "choice", names, statesOf: population }, this.placeOf(k));
     if (named.kind === "constant") return (agent) => inState(agent, chart.spans[named.value as number]);
     const end = (name: "first" | "last", which: Node) => {
       const ends = chart.spans.map((span) => span[name]);
-      return apply({ name, about: chart, type: NUMBER, emit: ([at], frame) => js`${frame.bind(ends, js`leaves`)}[${at}]` }, [which]);
+      return apply(
+        { name, about: chart, type: NUMBER, emit: ([at], frame) => js`${frame.bind(ends, js`leaves`)}[${at}]` },
+        [which],
+      );
     };
-    return (agent) => sharing(named, (which) => and(atMost(end("first", which), field(state, agent)), atMost(field(state, agent), end("last", which))));
+    return (agent) =>
+      sharing(named, (which) =>
+        and(atMost(end("first", which), field(state, agent)), atMost(field(state, agent), end("last", which))),
+      );
   }
 }

@@ -60,7 +60,13 @@ export const MATHEMATICS = [
   builtin("DEG(radians)", "Radians to degrees.", (call) => multiply(call.number(0), number(180 / Math.PI))),
   builtin("RAD(degrees)", "Degrees to radians.", (call) => multiply(call.number(0), number(Math.PI / 180))),
   builtin("PI()", "The number π.", () => number(Math.PI)),
-  builtin("MODULO(a, b)", "The remainder, with the sign of `a`; `a % b` has that of `b`.", applying(partial(js`remainder`, arithmetic.remainder))),
+  builtin(
+    "MODULO(a, b)",
+    "The remainder, with the sign of `a`; `a % b` has that of `b`.",
+    applying(partial(js`remainder`, arithmetic.remainder)),
+  ),
   builtin("ZIDZ(a, b)", "`a / b`, or 0 if `b` is 0.", (call) => sharingAll(call.numbers(), divideOr)),
-  builtin("XIDZ(a, b, x?)", "`a / b`, or `x` (by default 0) if `b` is 0.", (call) => sharingAll(call.numbers(), divideOr)),
+  builtin("XIDZ(a, b, x?)", "`a / b`, or `x` (by default 0) if `b` is 0.", (call) =>
+    sharingAll(call.numbers(), divideOr),
+  ),
 ];

@@ -17,7 +17,8 @@ import * as searches from "../searches.ts";
 import { type Builtin, builtin, Call, signatureOf } from "./builtin.ts";
 
 const NEW = { unreserved: true };
-const source = (signature: string, summary: string, make: (call: Call) => Source) => builtin(signature, summary, make, NEW);
+const source = (signature: string, summary: string, make: (call: Call) => Source) =>
+  builtin(signature, summary, make, NEW);
 
 function lowerCells(call: Call): Source {
   const { self, lowering } = call.scope;
@@ -34,7 +35,8 @@ function lowerLinked(call: Call): Source {
   const { self, scope, place } = call;
   const names = call.syntax.arguments.map((_, k) => call.name(k));
   const ownIncoming = names.length === 1 && names[0] === "in" && !scope.lowering.linkTypes.has("in");
-  if (names.length === 2 && names[1] !== "in") refuse("E_AGENT_NETWORK", call.placeOf(1), "The only direction that can be named is 'in'.");
+  if (names.length === 2 && names[1] !== "in")
+    refuse("E_AGENT_NETWORK", call.placeOf(1), "The only direction that can be named is 'in'.");
   const network = searches.networkOf(scope, ownIncoming ? undefined : names[0], place);
   const direction = searches.directionFor(network, populationOf(self), ownIncoming || names.length === 2, place);
   return searches.linked(network, direction, self);
@@ -45,14 +47,26 @@ export const SOURCES = [
   source("near(population, radius)", "The others within the radius, inclusive.", (call) => {
     return { kind: "near", ...searches.around(call.self, call.population(0), call.place), radius: call.number(1) };
   }),
-  source("nearest(population, k)", "The k nearest others; a tie goes to the lower index. An `if` then filters those k.", (call) => {
-    return { kind: "nearest", ...searches.around(call.self, call.population(0), call.place), count: call.number(1) };
-  }),
-  source("here(population)", "The others on self's cell.", (call) => searches.here(call.self, call.population(0), call.place)),
-  source("neighbours(population, radius?)", "Those on the cells within the radius (by default 1), but for self's own cell.", (call) =>
-    searches.neighbours(call.self, call.population(0), call.number(1, number(1)), call.place),
+  source(
+    "nearest(population, k)",
+    "The k nearest others; a tie goes to the lower index. An `if` then filters those k.",
+    (call) => {
+      return { kind: "nearest", ...searches.around(call.self, call.population(0), call.place), count: call.number(1) };
+    },
   ),
-  source("linked(type?, 'in'?)", "The far ends of self's links: of a link type, or of the population's own network.", lowerLinked),
+  source("here(population)", "The others on self's cell.", (call) =>
+    searches.here(call.self, call.population(0), call.place),
+  ),
+  source(
+    "neighbours(population, radius?)",
+    "Those on the cells within the radius (by default 1), but for self's own cell.",
+    (call) => searches.neighbours(call.self, call.population(0), call.number(1, number(1)), call.place),
+  ),
+  source(
+    "linked(type?, 'in'?)",
+    "The far ends of self's links: of a link type, or of the population's own network.",
+    lowerLinked,
+  ),
   source("cells(radius?, shape?)", "All cells, or those within the radius, self's included.", lowerCells),
   source("range(start, stop?, step?)", "Numbers, as in Python.", (call) => {
     const numbers = call.numbers();
@@ -71,10 +85,17 @@ interface Query {
 /** `also` is one more test of each item, after the filter. */
 export function lowerQuery(generator: Syntax, outer: Scope, also?: (value: Syntax, scope: Scope) => Node): Query {
   const place = placeOf(outer, generator);
-  if (generator.kind !== "generator") refuse(BAD_EXPRESSION, place, "Expected a query.", "As in o.age for o in agents('People') if o.age > 60.");
+  if (generator.kind !== "generator")
+    refuse(BAD_EXPRESSION, place, "Expected a query.", "As in o.age for o in agents('People') if o.age > 60.");
   const { source: call, item, filter, value } = generator;
   const found = call.kind === "call" && SOURCES.find(({ name }) => name === call.name);
-  if (!found) refuse(BAD_EXPRESSION, placeOf(outer, call), "Expected a source of items.", `The sources are ${SOURCES.map(signatureOf).join(", ")}.`);
+  if (!found)
+    refuse(
+      BAD_EXPRESSION,
+      placeOf(outer, call),
+      "Expected a source of items.",
+      `The sources are ${SOURCES.map(signatureOf).join(", ")}.`,
+    );
   if (item === "self") refuse(BAD_EXPRESSION, place, 'A query\'s item cannot be called "self".', "Call it o.");
   const test = (node: Node) => {
     const scope = withName(outer, item, node);
@@ -106,7 +127,8 @@ function keyed(call: Call): [Search, Node[]] {
 
 /** The direction of the sum of unit vectors. */
 export function meanAngle(search: Search, degrees: Node, ofNothing: Node): Node {
-  const part = (name: typeof cosDegrees) => ["sum", apply(calling(name === cosDegrees ? js`cosDegrees` : js`sinDegrees`, name), [degrees])] as const;
+  const part = (name: typeof cosDegrees) =>
+    ["sum", apply(calling(name === cosDegrees ? js`cosDegrees` : js`sinDegrees`, name), [degrees])] as const;
   return reduce(search, [part(cosDegrees), part(sinDegrees), ["sum", number(1)]], (x, y, items) =>
     conditional(equal(items, number(0)), ofNothing, bearingOf([x, y])),
   );
@@ -118,33 +140,83 @@ export const REDUCERS: readonly Builtin[] = [
   builtin("COUNT(query)", "How many items there are.", (call) => searches.count(unvalued(call))),
   builtin("SUM(query)", "The sum of the values.", (call) => searches.sum(...numbered(call))),
   builtin("MEAN(query)", "Their mean; 0 if there is none.", (call) => searches.mean(...numbered(call))),
-  builtin("ANY(query)", "Whether any is true.", (call) => less(number(0), searches.count(lowerQuery(call.argument(0), call.scope, lowerTest).search)), NEW),
-  builtin("MIN(query)", "The least; NaN if there is none.", (call) => searches.extreme("least", ...numbered(call)), NEW),
-  builtin("MAX(query)", "The greatest; NaN if there is none.", (call) => searches.extreme("greatest", ...numbered(call)), NEW),
-  builtin("QUANTILE(q, query)", "The quantile `q`, interpolated; NaN if there is none.", (call): Node => {
-    const [search, value] = numbered(call);
-    return { kind: "distribution", type: NUMBER, search, value, share: call.number(0) };
-  }, NEW),
-  builtin("GINI(query)", "The Gini coefficient; 0 if there is none, or the mean is 0.", (call): Node => {
-    const [search, value] = numbered(call);
-    return { kind: "distribution", type: NUMBER, search, value };
-  }, NEW),
-  builtin("MEAN_ANGLE(query)", "The mean direction, in degrees from 0 to 360; NaN if there is none.", (call) => meanAngle(...numbered(call), number(NaN)), NEW),
+  builtin(
+    "ANY(query)",
+    "Whether any is true.",
+    (call) => less(number(0), searches.count(lowerQuery(call.argument(0), call.scope, lowerTest).search)),
+    NEW,
+  ),
+  builtin(
+    "MIN(query)",
+    "The least; NaN if there is none.",
+    (call) => searches.extreme("least", ...numbered(call)),
+    NEW,
+  ),
+  builtin(
+    "MAX(query)",
+    "The greatest; NaN if there is none.",
+    (call) => searches.extreme("greatest", ...numbered(call)),
+    NEW,
+  ),
+  builtin(
+    "QUANTILE(q, query)",
+    "The quantile `q`, interpolated; NaN if there is none.",
+    (call): Node => {
+      const [search, value] = numbered(call);
+      return { kind: "distribution", type: NUMBER, search, value, share: call.number(0) };
+    },
+    NEW,
+  ),
+  builtin(
+    "GINI(query)",
+    "The Gini coefficient; 0 if there is none, or the mean is 0.",
+    (call): Node => {
+      const [search, value] = numbered(call);
+      return { kind: "distribution", type: NUMBER, search, value };
+    },
+    NEW,
+  ),
+  builtin(
+    "MEAN_ANGLE(query)",
+    "The mean direction, in degrees from 0 to 360; NaN if there is none.",
+    (call) => meanAngle(...numbered(call), number(NaN)),
+    NEW,
+  ),
   builtin("PICK(query)", "One item at random; None if there is none.", (call) => searches.pick(unvalued(call)), DRAWS),
-  builtin("ARGMIN(query)", "The item with the least value, which may be a tuple; ties at random.", (call) => {
-    const [search, keys] = keyed(call);
-    return searches.pick(search, keys.map(negate));
-  }, DRAWS),
-  builtin("ARGMAX(query)", "The item with the greatest value, which may be a tuple; ties at random.", (call) => searches.pick(...keyed(call)), DRAWS),
+  builtin(
+    "ARGMIN(query)",
+    "The item with the least value, which may be a tuple; ties at random.",
+    (call) => {
+      const [search, keys] = keyed(call);
+      return searches.pick(search, keys.map(negate));
+    },
+    DRAWS,
+  ),
+  builtin(
+    "ARGMAX(query)",
+    "The item with the greatest value, which may be a tuple; ties at random.",
+    (call) => searches.pick(...keyed(call)),
+    DRAWS,
+  ),
 ];
 
 /** These give several agents, so they can only be an action's target. */
 export const SELECTORS: readonly Builtin<{ search: Search; selection: Selection }>[] = [
-  builtin("SAMPLE(k, query)", "Up to k agents at random, as a target.", (call) => {
-    return { selection: { count: call.number(0), keys: [] }, search: unvalued(call) };
-  }, DRAWS),
-  builtin("TOP(k, query)", "Up to k agents with the greatest values, as a target; a tie goes to the lower index.", (call) => {
-    const [search, keys] = keyed(call);
-    return { selection: { count: call.number(0), keys }, search };
-  }, NEW),
+  builtin(
+    "SAMPLE(k, query)",
+    "Up to k agents at random, as a target.",
+    (call) => {
+      return { selection: { count: call.number(0), keys: [] }, search: unvalued(call) };
+    },
+    DRAWS,
+  ),
+  builtin(
+    "TOP(k, query)",
+    "Up to k agents with the greatest values, as a target; a tie goes to the lower index.",
+    (call) => {
+      const [search, keys] = keyed(call);
+      return { selection: { count: call.number(0), keys }, search };
+    },
+    NEW,
+  ),
 ];

@@ -16,7 +16,10 @@ function sampler(name: Code, target: AnyFunction, range?: Operator["range"]): Op
 
 export const RANDOM = calling(js`random`, random, NUMBER, { draws: true });
 /** A whole number from 0 up to, but not including, its operand. */
-export const BELOW = calling(js`below`, below, NUMBER, { draws: true, range: (count) => count && hull(0, count.high - 1) });
+export const BELOW = calling(js`below`, below, NUMBER, {
+  draws: true,
+  range: (count) => count && hull(0, count.high - 1),
+});
 export const UNIFORM = sampler(js`uniform`, samplers.uniform);
 export const RANDOM_INTEGER = sampler(js`randomInteger`, samplers.randomInteger, (low, high) =>
   hull(low?.low ?? -Infinity, high?.high ?? Infinity),
@@ -30,19 +33,34 @@ const DISCRETE: Operator = {
 };
 
 function lowerDiscrete(call: Call): Node {
-  if (call.count % 2 !== 0) refuse(BAD_EXPRESSION, call.place, "DISC takes pairs of a value and its probability.", "As in DISC(1, 0.25, 5, 0.75).");
+  if (call.count % 2 !== 0)
+    refuse(
+      BAD_EXPRESSION,
+      call.place,
+      "DISC takes pairs of a value and its probability.",
+      "As in DISC(1, 0.25, 5, 0.75).",
+    );
   const pairs = Array.from({ length: call.count / 2 }, (_, k) => [call.value(2 * k), call.number(2 * k + 1)]);
   return sharingAll(
     pairs.map(([value]) => value),
     (values) =>
-      sharing(apply(DISCRETE, pairs.map(([, share]) => share), call.place), (drawn) =>
-        values.reduceRight((otherwise, value, k) => choose(equal(drawn, number(k)), value, otherwise, call.place)),
+      sharing(
+        apply(
+          DISCRETE,
+          pairs.map(([, share]) => share),
+          call.place,
+        ),
+        (drawn) =>
+          values.reduceRight((otherwise, value, k) => choose(equal(drawn, number(k)), value, otherwise, call.place)),
       ),
   );
 }
 
 function drawing(signature: string, summary: string, operator: Operator, unreserved = false) {
-  return builtin(signature, summary, (call) => apply(operator, call.numbers(), call.place), { draws: true, unreserved });
+  return builtin(signature, summary, (call) => apply(operator, call.numbers(), call.place), {
+    draws: true,
+    unreserved,
+  });
 }
 
 const counts = () => hull(0, Infinity);
@@ -53,13 +71,25 @@ export const SAMPLERS = [
   drawing("EXPO(mean)", "Exponential.", EXPONENTIAL),
   drawing("NORM(mean, sd)", "Normal.", NORMAL),
   drawing("TRIA(low, mode, high)", "Triangular.", sampler(js`triangular`, samplers.triangular)),
-  builtin("DISC(value, probability...)", "One of the values. Their probabilities must add up to 1.", lowerDiscrete, { draws: true }),
+  builtin("DISC(value, probability...)", "One of the values. Their probabilities must add up to 1.", lowerDiscrete, {
+    draws: true,
+  }),
   drawing("RANDINT(low, high)", "A whole number; both ends are included.", RANDOM_INTEGER, true),
-  drawing("BERNOULLI(p)", "1 with probability `p`, else 0.", sampler(js`bernoulli`, samplers.bernoulli, () => TRUTH), true),
+  drawing(
+    "BERNOULLI(p)",
+    "1 with probability `p`, else 0.",
+    sampler(js`bernoulli`, samplers.bernoulli, () => TRUTH),
+    true,
+  ),
   drawing("BINOMIAL(n, p)", "The successes in `n` trials.", sampler(js`binomial`, samplers.binomial, counts), true),
   drawing("POISSON(mean)", "Poisson.", sampler(js`poisson`, samplers.poisson, counts), true),
   drawing("GAMMA(shape, scale)", "Gamma.", sampler(js`gamma`, samplers.gamma), true),
   drawing("BETA(a, b)", "Beta, from 0 to 1.", sampler(js`beta`, samplers.beta), true),
-  drawing("LOGNORM(mu, sigma)", "Log-normal; the arguments are those of its logarithm.", sampler(js`lognormal`, samplers.lognormal), true),
+  drawing(
+    "LOGNORM(mu, sigma)",
+    "Log-normal; the arguments are those of its logarithm.",
+    sampler(js`lognormal`, samplers.lognormal),
+    true,
+  ),
   drawing("WEIBULL(scale, shape)", "Weibull.", sampler(js`weibull`, samplers.weibull), true),
 ];

@@ -35,8 +35,26 @@ export function lowerCall(syntax: SyntaxOf<"call">, scope: Scope): Node {
 
   const place = placeOf(scope, syntax);
   if (SELECTORS.some((each) => each.name === name))
-    refuse(BAD_EXPRESSION, place, `${name} gives several agents, so it can only be a target.`, 'Write it as the "to" of a send, or in a remove or link.');
+    refuse(
+      BAD_EXPRESSION,
+      place,
+      `${name} gives several agents, so it can only be a target.`,
+      'Write it as the "to" of a send, or in a remove or link.',
+    );
   if (SOURCES.some((each) => each.name === name))
-    refuse(BAD_EXPRESSION, place, `${name}(...) is a source of items, and no value.`, `Query it, as in COUNT(o for o in ${name}(...)).`);
-  return refuse(BAD_EXPRESSION, place, `There is no function "${name}".`, suggest(name, known.map((each) => each.name)));
+    refuse(
+      BAD_EXPRESSION,
+      place,
+      `${name}(...) is a source of items, and no value.`,
+      `Query it, as in COUNT(o for o in ${name}(...)).`,
+    );
+  return refuse(
+    BAD_EXPRESSION,
+    place,
+    `There is no function "${name}".`,
+    suggest(
+      name,
+      known.map((each) => each.name),
+    ),
+  );
 }

@@ -22,15 +22,25 @@ const REACHED: Operator = {
   name: "reached",
   type: BOOLEAN,
   emit: ([time, moment]) => js`${time} >= ${moment} - ${TOLERANCE}`,
-  nextChange: { name: "until", type: NUMBER, repeats: true, emit: ([time, moment]) => js`${time} < ${moment} ? ${moment} : Infinity` },
+  nextChange: {
+    name: "until",
+    type: NUMBER,
+    repeats: true,
+    emit: ([time, moment]) => js`${time} < ${moment} ? ${moment} : Infinity`,
+  },
 };
 
 const reached = (moment: Node) => apply(REACHED, [NOW, moment]);
 
 function named<Thing extends Named>(call: Call, things: readonly Thing[], code: Code, noun: string): Thing {
   const name = call.name(0);
-  const hint = suggest(name, things.map((thing) => thing.name));
-  return things.find((thing) => thing.name === name) ?? refuse(code, call.placeOf(0), `There is no ${noun} "${name}".`, hint);
+  const hint = suggest(
+    name,
+    things.map((thing) => thing.name),
+  );
+  return (
+    things.find((thing) => thing.name === name) ?? refuse(code, call.placeOf(0), `There is no ${noun} "${name}".`, hint)
+  );
 }
 
 function lowerTable(call: Call, extrapolate: boolean): Node {
@@ -47,7 +57,8 @@ function lowerTable(call: Call, extrapolate: boolean): Node {
     type: NUMBER,
     faults: true,
     evaluate: (row, column) => lookup.read(extrapolate, row, column),
-    emit: ([row, column], frame) => js`${frame.bind(lookup, js`table`)}.read(${extrapolate ? js`true` : js`false`}, ${row}, ${column})`,
+    emit: ([row, column], frame) =>
+      js`${frame.bind(lookup, js`table`)}.read(${extrapolate ? js`true` : js`false`}, ${row}, ${column})`,
   };
   return apply(operator, [asValue(call.value(1)), table.columns ? asValue(call.value(2)) : number(0)], call.place);
 }
@@ -97,12 +108,18 @@ export const TIME_AND_DATA = [
     ),
   ),
   builtin("TABLE(table, key, column?)", "A table's value, by key.", (call) => lowerTable(call, false)),
-  builtin("TABLE_EXTRAPOLATE(table, key, column?)", "As `TABLE`, but a linear axis goes on beyond its ends.", (call) => lowerTable(call, true)),
+  builtin("TABLE_EXTRAPOLATE(table, key, column?)", "As `TABLE`, but a linear axis goes on beyond its ends.", (call) =>
+    lowerTable(call, true),
+  ),
   builtin("TS(series, time?)", "A time-series input, now or at the time given.", lowerSeries),
   builtin("VAR(variable)", "A variable, by name; for one whose name is no identifier.", (call): Node => {
     const { model, variables } = call.scope.lowering;
     const scalar = variables.get(named(call, model.variables, "E_VARIABLE_UNKNOWN", "variable").name);
     return scalar ? { kind: "scalar", type: scalar.type, scalar } : number(0);
   }),
-  builtin("DISTANCE(node, node)", "The length of the route on the path network; infinite if there is none.", lowerDistance),
+  builtin(
+    "DISTANCE(node, node)",
+    "The length of the route on the path network; infinite if there is none.",
+    lowerDistance,
+  ),
 ];
