@@ -1,66 +1,75 @@
 /** Bundles the package into `dist/`. With arguments, only those parts: `node`, `browser`, `viewer`. */
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, relative } from "node:path";
+import { basename } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { makeFoldable } from "./foldable.ts";
+import { asModule, asScript } from "./chunks.ts";
 import { licencesOf } from "./licences.ts";
-
-const HOT = /^src\/(engine|sdk)\//;
-const REQUIRE = `import { createRequire as createRequire$ } from "node:module";\nconst require = createRequire$(import.meta.url);\n`;
 
 /** These start programs or threads from files of their own, so they cannot be bundled. */
 const EXTERNAL = ["esbuild", "piscina"];
-const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).map((file) => `src/${file}`);
 
-/** All entries of one bundle share its chunks, so that each module exists once. */
-async function bundle(outdir: string, entries: Record<string, string>, options: BuildOptions): Promise<void> {
-  const { outputFiles, metafile } = await build({
-    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
-    outdir,
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    target: "node20.19",
-    logLevel: "warning",
-    plugins: [
-      {
-        name: "not-yet-written",
-        setup: (b) =>
-          b.onResolve({ filter: /\/(compile|view|serve|report|sdk|sdk\/simulator)\.ts$/ }, ({ path, resolveDir }) =>
-            existsSync(`${resolveDir}/${path}`) ? undefined : { external: true },
-          ),
-      },
-    ],
-    ...options,
-    write: false,
-    metafile: true,
-  });
-  rmSync(outdir, { recursive: true, force: true });
+/** The code that this command runs is cached as bytecode. */
+const TYPICAL_COMMAND = ["run", "sir", "--replications", "2", "--workers", "1"];
+
+/** All entries of one bundle share its chunks, so that each module exists once. Returns each entry's exports. */
+async function bundle(outdir: string, options: BuildOptions, finish: (chunk: string) => string) {
+  const shared = { bundle: true, splitting: true, format: "esm", logLevel: "warning" } as const;
+  const { outputFiles, metafile } = await build({ ...shared, ...options, outdir, write: false, metafile: true });
   mkdirSync(outdir, { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, finish(text));
   writeFileSync(`${outdir}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)));
-  for (const { path, text } of outputFiles) {
-    const { inputs } = metafile.outputs[relative(".", path).replaceAll("\\", "/")];
-    const code = Object.keys(inputs).some((input) => HOT.test(input)) ? makeFoldable(text) : text;
-    // Bundled CommonJS libraries reach Node's own modules through esbuild's `__require`.
-    const prefix = options.platform === "node" && code.includes("var __require =") ? REQUIRE : "";
-    writeFileSync(path, prefix + code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-  }
+  return (entry: string) => metafile.outputs[`${outdir}/${entry}.js`].exports;
 }
 
-const workers = sources.filter((file) => file.endsWith(".worker.ts")).map((file) => [basename(file, ".ts"), file]);
+/** The ES module by which Node reaches an entry's chunk. */
+function doorTo(entry: string, exports: readonly string[]): string {
+  return [
+    ...(entry === "cli" ? ["#!/usr/bin/env node"] : []),
+    'import { load } from "./loader.js";',
+    `const entry = load("./${entry}.js");`,
+    ...exports.map((name) => `export ${name === "default" ? name : `const ${name} =`} entry.${name};`),
+    "",
+  ].join("\n");
+}
 
-const parts: Record<string, () => Promise<void>> = {
-  node: () =>
-    bundle(
-      "dist/node",
-      { index: "src/index.ts", sdk: "src/node/sdk.ts", cli: "src/cli/main.ts", ...Object.fromEntries(workers) },
-      { platform: "node", mainFields: ["module", "main"], external: EXTERNAL },
-    ),
+async function buildNode(): Promise<void> {
+  const workers = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".worker.ts"),
+  );
+  const entryPoints = {
+    index: "src/index.ts",
+    sdk: "src/node/sdk.ts",
+    cli: "src/cli/main.ts",
+    ...Object.fromEntries(workers.map((file) => [basename(file, ".ts"), `src/${file}`])),
+  };
+  const node = { platform: "node", target: "node20.19" } as const;
+  const exportsOf = await bundle(
+    "dist/node/chunks",
+    {
+      ...node,
+      entryPoints,
+      mainFields: ["module", "main"],
+      external: EXTERNAL,
+      define: { "import.meta": "importMeta$" },
+    },
+    asScript,
+  );
+  await build({ ...node, entryPoints: ["src/node/loader.ts"], outdir: "dist/node" });
+  for (const entry of Object.keys(entryPoints))
+    writeFileSync(`dist/node/${entry}.js`, doorTo(entry, exportsOf(entry)), { mode: entry === "cli" ? 0o755 : 0o644 });
+  const saving =
+    'import { load, saveCache } from "./dist/node/loader.js"; process.on("exit", saveCache); load("./cli.js");';
+  spawnSync(process.execPath, ["--input-type=module", "--eval", saving, "teem", ...TYPICAL_COMMAND]);
+}
+
+const parts: Record<string, () => Promise<unknown>> = {
+  node: buildNode,
   browser: () =>
     bundle(
       "dist/browser",
-      { index: "src/browser.ts", sdk: "src/sdk/index.ts" },
-      { platform: "browser", target: "es2023" },
+      { entryPoints: { index: "src/browser.ts", sdk: "src/sdk/index.ts" }, platform: "browser", target: "es2023" },
+      asModule,
     ),
   viewer: async () => {
     const script = "../viewer/build.ts";
@@ -69,4 +78,5 @@ const parts: Record<string, () => Promise<void>> = {
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+for (const part of wanted.filter((name) => name in parts)) rmSync(`dist/${part}`, { recursive: true, force: true });
 await Promise.all(wanted.map((part) => parts[part]()));

@@ -62,7 +62,7 @@ export async function runShard<Of extends ShardedKind>(
   model: Model,
   options: OptionsOf<Of> & NodeOptions & { shard: Shard },
 ): Promise<string> {
-  return (await (await import("./node/shards.ts")).runShard(kind, model, options)).file;
+  return (await (await import("./node/shards.ts")).runShard<Of>(kind, model, options, options.shard)).file;
 }
 
 /** The results of a study, from the files of all its shards. */

@@ -31,19 +31,34 @@ function thinning(saved: Simulation, now: Simulation): number | undefined {
   return ratio >= 1 && Math.abs(ratio - Math.round(ratio)) < 1e-12 * ratio ? Math.round(ratio) : undefined;
 }
 
-function thinned(snapshot: Snapshot, every: number): Snapshot {
-  const { times, values } = Object(snapshot.samples);
-  if (every === 1 || !(times instanceof Float64Array && values instanceof Float64Array)) return snapshot;
+/** The snapshot as it would be had its run sampled as `now` does, keeping one in `every` sample. */
+function resampled(snapshot: Snapshot, now: Simulation, every: number): Snapshot {
+  const { times, values }: { times: Float64Array; values: Float64Array } = Object(snapshot.samples);
   const width = values.length / times.length;
   const samples = {
     times: times.filter((_, sample) => sample % every === 0),
     values: values.filter((_, cell) => Math.floor(cell / width) % every === 0),
   };
-  return { ...snapshot, samples };
+  return { ...snapshot, samples, progress: { ...Object(snapshot.progress), sampling: now.sampling ?? null } };
 }
 
-function setAll(run: Execution, before: Leg["parameters"], after: Leg["parameters"]): void {
-  for (const [address, value] of Object.entries(after)) if (value !== before[address]) run.setParameter(address, value);
+/** Runs from time 0 through each leg, and then takes the variant's parameters. */
+function replayed(
+  { program, parameters }: Variant,
+  legs: readonly Leg[],
+  seed: number,
+  replication: number,
+): Execution {
+  const stages = [...legs.map((leg) => leg.parameters), { ...valuesOf(program.model), ...parameters }];
+  const changing = [...new Set(stages.flatMap((values) => Object.keys(changesFrom(program.model, values))))];
+  const initial = Object.fromEntries(changing.map((address) => [address, stages[0][address]]));
+  const run = program.start({ seed, replication, parameters: initial });
+  for (const [at, { until }] of legs.entries()) {
+    run.advanceTo(until);
+    for (const address of changing)
+      if (stages[at + 1][address] !== stages[at][address]) run.setParameter(address, stages[at + 1][address]);
+  }
+  return run;
 }
 
 export class Resumption implements Origin {
@@ -92,17 +107,8 @@ export class Resumption implements Origin {
       throw refusal("E_CHECKPOINT", message, "Save as many replications as you will go on with.");
     }
     const every = thinning(this.saved.simulation, program.model.simulation);
-    const legs = every ? this.runs.legs.slice(-1) : this.runs.legs;
-    const stages = [...legs.map((leg) => leg.parameters), { ...valuesOf(program.model), ...parameters }];
-    const changing = new Set(stages.flatMap((values) => Object.keys(changesFrom(program.model, values))));
-    const initial = Object.fromEntries([...changing].map((address) => [address, stages[0][address]]));
-    const resume = every ? thinned(snapshot, every) : undefined;
-    const run = program.start({ seed, replication, parameters: initial, resume });
-    for (const [at, { until }] of legs.entries()) {
-      if (!resume) run.advanceTo(until);
-      setAll(run, stages[at], stages[at + 1]);
-    }
-    return run;
+    if (!every) return replayed({ program, parameters }, this.runs.legs, seed, replication);
+    return program.start({ parameters, resume: resampled(snapshot, program.model.simulation, every) });
   }
 
   private get samplingHint(): string {

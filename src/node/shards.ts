@@ -23,11 +23,12 @@ export type ShardedKind = "run" | "scenarios" | "sweep";
 export async function runShard<Of extends ShardedKind>(
   kind: Of,
   model: unknown,
-  options: OptionsOf<Of> & NodeOptions & { shard: Shard },
+  options: OptionsOf<Of> & NodeOptions,
+  shard: Shard,
 ) {
-  const count = wholeNumber("shard", options.shard.count, 1);
+  const count = wholeNumber("shard", shard.count, 1);
   // Job arrays count from 0 or from 1. With 0 standing for the last, either way covers all.
-  const index = wholeNumber("shard", options.shard.index, 0) || count;
+  const index = wholeNumber("shard", shard.index, 0) || count;
   if (index > count) throw refusal("E_USAGE", `There is no shard ${index} of ${count}.`, `Count from 1 to ${count}.`);
   if ((options.report ?? options.save) !== undefined)
     throw refusal("E_USAGE", "A shard has no report and no checkpoint.", "Give --report to `teem merge`.");

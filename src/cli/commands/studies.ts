@@ -98,10 +98,10 @@ async function whole<Of extends Kind>(kind: Of, model: string, flags: Given<Of>,
 }
 
 async function wholeOrShard<Of extends ShardedKind>(kind: Of, model: string, flags: Given<Of>): Promise<void> {
-  const { shard } = flags;
+  const shard: Shard | undefined = flags.shard;
   if (!shard) return whole(kind, model, flags);
   const { runShard } = await import("../../node/shards.ts");
-  const done = await watched(kind, flags, (options) => runShard<Of>(kind, model, { ...flags, ...options, shard }));
+  const done = await watched(kind, flags, (options) => runShard<Of>(kind, model, { ...flags, ...options }, shard));
   printProblems(done.problems);
   notify(`Wrote ${done.replications} replications to ${done.file}`);
   if (flags.json) await printLines([JSON.stringify(done)]);
