@@ -38,9 +38,9 @@ export const sir = (count: number, rate = "beta * COUNT('P', 'I') / COUNT('P')",
   return one(person, { count, initial: [{ state: "I", count: 10 }] }, 1000, rest);
 };
 export const event = (time: number, ...actions) => ({ name: `at ${time}`, at: time, actions });
-/** Appends a digit to the variable `log`. */
-export const log = (digit) => ({ target: "log", expr: `log * 10 + ${digit}` });
-export const LOGGED = { ...variables({ log: 0 }), measures: { log: "log" } };
+/** Appends a digit to the variable `trace`. */
+export const log = (digit) => ({ target: "trace", expr: `trace * 10 + ${digit}` });
+export const LOGGED = { ...variables({ trace: 0 }), measures: { trace: "trace" } };
 
 export async function compiled(document, options = {}) {
   return compileModel(await checkModel({ document }), options);

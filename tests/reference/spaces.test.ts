@@ -257,7 +257,7 @@ describe("continuous space", () => {
       20,
       LOGGED,
     ),
-    { log: 7, "P.x": [3] },
+    { trace: 7, "P.x": [3] },
   );
   gives("no distance arrives at once", traveller(plane(9, 9), [1, 1], [{ move_to: [1, 1] }], 5), {
     "agent/P/A/Avg Sojourn": 0,
@@ -438,7 +438,7 @@ describe("path networks", () => {
       99,
       { ...network(), ...LOGGED },
     );
-  gives("a segment's speed limits the traveller", courier(when(0, [{ move_to: "'C'" }])), { log: 30 });
+  gives("a segment's speed limits the traveller", courier(when(0, [{ move_to: "'C'" }])), { trace: 30 });
   stops("a second move in transit", courier(when(0, [{ move_to: "'C'" }]), when(1, [{ move_to: "'B'" }])));
   stops("no route", courier(when(0, [{ move_to: "'D'" }])));
   reads(
@@ -495,7 +495,7 @@ describe("links", () => {
       2,
       { ...LOGGED, ...edges([0, 4], [0, 2], [3, 0], [0, 1]) },
     ),
-    { log: 134 },
+    { trace: 134 },
   );
   gives(
     "a condition wakes when a link is made",

@@ -66,7 +66,7 @@ describe("types and populations", () => {
   gives(
     "each agent runs its inits and its entry before the next begins",
     one(
-      { attributes: attributes({ seen: "log" }), states: [{ name: "S", entry: [log("self.id + 1")] }] },
+      { attributes: attributes({ seen: "trace" }), states: [{ name: "S", entry: [log("self.id + 1")] }] },
       { count: 3 },
       1,
       LOGGED,
@@ -195,7 +195,7 @@ describe("timeouts", () => {
       2,
       LOGGED,
     ),
-    { log: 12345 },
+    { trace: 12345 },
   );
   gives(
     "the loser of a tie is stale",
@@ -222,7 +222,7 @@ describe("timeouts", () => {
       2,
       LOGGED,
     ),
-    { log: 1122 },
+    { trace: 1122 },
   );
   gives(
     "a self-transition exits, re-enters and redraws, and its count never dips",
@@ -238,7 +238,7 @@ describe("timeouts", () => {
       5,
       LOGGED,
     ),
-    { log: 12121, "agent/P/A/Entries": 2, "agent/P/A/Min": 1, "agent/P/A/Avg Sojourn": 2, "agent/P/B/Entries": 0 },
+    { trace: 12121, "agent/P/A/Entries": 2, "agent/P/A/Min": 1, "agent/P/A/Avg Sojourn": 2, "agent/P/B/Entries": 0 },
   );
   gives(
     "the state changes between the transition's actions and the entry's",
@@ -253,7 +253,7 @@ describe("timeouts", () => {
       2,
       LOGGED,
     ),
-    { log: 14 },
+    { trace: 14 },
   );
   stops("a loop of zero timeouts", one({ transitions: [{ from: "S", to: "S", timeout: 0 }] }), "E_AGENT_LOOP");
   gives(
@@ -503,7 +503,7 @@ describe("messages", () => {
       2,
       LOGGED,
     ),
-    { log: 123123 },
+    { trace: 123123 },
   );
   gives(
     "those sent at the start wait until all are initialised",
@@ -513,7 +513,7 @@ describe("messages", () => {
       1,
       LOGGED,
     ),
-    { log: 1122 },
+    { trace: 1122 },
   );
   gives(
     "a where reads the recipient's parameters",
@@ -573,7 +573,7 @@ describe("messages", () => {
       3,
       { ...LOGGED, events: [event(2, log(1))] },
     ),
-    { log: 1234 },
+    { trace: 1234 },
   );
   gives(
     "SAMPLE takes distinct agents, at most all",
@@ -605,16 +605,16 @@ describe("composite states", () => {
   ];
   const chart = (...transitions) => one({ states: nested, transitions }, {}, 5, LOGGED);
   gives("exits run outwards and entries inwards", chart({ from: "In", to: "Away", timeout: 1, actions: [log(9)] }), {
-    log: 134297,
+    trace: 134297,
   });
   gives("a move inside leaves the parent alone", chart({ from: "In", to: "Next", timeout: 1 }), {
-    log: 1345,
+    trace: 1345,
     "agent/P/Out/Entries": 0,
     "agent/P/Out/Final": 1,
     "agents/P/Out@0": undefined,
   });
   gives("a move from the parent to its child re-enters the parent", chart({ from: "Out", to: "Next", timeout: 3 }), {
-    log: 134215,
+    trace: 134215,
     "agent/P/Out/Entries": 1,
   });
   for (const trigger of [{ message: "m" }, { condition: "TNOW >= 1" }, { tick: "" }])
@@ -761,7 +761,7 @@ describe("events and stop_when", () => {
       ...LOGGED,
       events: [{ name: "b", at: 0, every: 0.1, actions: [log(2)] }, event(0.3, log(4)), event(0, log(3))],
     }),
-    { log: 1232224 },
+    { trace: 1232224 },
   );
   gives(
     "stop_when waits for the instant to settle",
@@ -770,7 +770,7 @@ describe("events and stop_when", () => {
   );
   gives(
     "stop_when ends a ticking model with no limit",
-    { ...one({ tick: { dt: 1 }, on_tick: [log(1)] }, {}, 0, LOGGED), simulation: { stop_when: "log > 100" } },
+    { ...one({ tick: { dt: 1 }, on_tick: [log(1)] }, {}, 0, LOGGED), simulation: { stop_when: "trace > 100" } },
     { "system/Simulation Time": 3 },
   );
 });

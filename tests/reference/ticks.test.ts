@@ -40,17 +40,17 @@ const afterAgentZero = (actions, seen: string, type = {}, population = { count: 
 
 describe("the clock", () => {
   gives("a phase shifts the ticks", one({ tick: { dt: 2, phase: 1 }, on_tick: [log("TNOW")] }, {}, 6, LOGGED), {
-    log: 135,
+    trace: 135,
   });
   gives(
     "a population's keys override its type's",
     one({ tick: { dt: 2, phase: 1 }, on_tick: [log("TNOW")] }, { tick: { dt: 3 } }, 7, LOGGED),
-    { log: 147 },
+    { trace: 147 },
   );
   gives(
     "ticks of 0.1 and 0.3 tie, in population order",
     many({ P: [{ tick: { dt: 0.1 }, on_tick: [log(1)] }], Q: [{ tick: { dt: 0.3 }, on_tick: [log(2)] }] }, 0.3, LOGGED),
-    { log: 1112 },
+    { trace: 1112 },
   );
   gives(
     "a tick has a unit",
@@ -94,8 +94,8 @@ describe("the clock", () => {
       1,
       LOGGED,
     );
-  gives("sequential: on_tick, transition, then messages, agent by agent", passes("sequential"), { log: 123123 });
-  gives("synchronous: every on_tick before any transition", passes("synchronous"), { log: 131322 });
+  gives("sequential: on_tick, transition, then messages, agent by agent", passes("sequential"), { trace: 123123 });
+  gives("synchronous: every on_tick before any transition", passes("synchronous"), { trace: 131322 });
   const drawing = (activation: string) =>
     one(
       { attributes: counter, tick: ticks(activation), let: { u: "RAND()" }, on_tick: [add("n", "u")] },
@@ -109,7 +109,7 @@ describe("the clock", () => {
       {
         attributes: counter,
         tick: ticks(),
-        let: { u: "log" },
+        let: { u: "trace" },
         on_tick: [log(1)],
         transitions: [{ from: "S", tick: "", actions: [set("n", "u")] }],
       },
@@ -134,7 +134,7 @@ describe("the clock", () => {
       1,
       LOGGED,
     ),
-    { log: 42 },
+    { trace: 42 },
   );
 });
 
@@ -172,12 +172,12 @@ describe("what a synchronous tick sees", () => {
     { "P.seen": [22, 22, -1] },
   );
   gives(
-    "a slot reused in the tick still reads as its old agent",
+    "the removed keep their slots until the tick ends",
     afterAgentZero(
       [{ remove: 1 }, { spawn: "P", init: { v: 7 } }],
       "SUM(o.v for o in agents('P') if o.id >= self.id - 9)",
     ),
-    { "P.seen": [3, -1, 3], "P.v": [1, 7, 1] },
+    { "P.seen": [3, 3, -1], "P.Id": [0, 2, 3] },
   );
   gives(
     "others' places and headings as at the start, its own live",
@@ -197,7 +197,7 @@ describe("what a synchronous tick sees", () => {
       { space: plane(9, 9) },
       { count: 3, max_count: 9 },
     ),
-    { "P.seen": [1, -1, 1, -1] },
+    { "P.seen": [1, 1, -1, -1] },
   );
   gives(
     "a grid gains newborns at once",
@@ -346,7 +346,7 @@ describe("births and deaths", () => {
     "init is evaluated for each newborn",
     one({ attributes: counter, states: [{ name: "S", entry: [log(1)] }] }, { count: 0, max_count: 3 }, 2, {
       ...LOGGED,
-      events: [event(1, { spawn: "P", count: "1 + 2", init: { n: "log" } })],
+      events: [event(1, { spawn: "P", count: "1 + 2", init: { n: "trace" } })],
     }),
     { "P.n": [0, 1, 11] },
   );
@@ -368,7 +368,7 @@ describe("births and deaths", () => {
       2,
       LOGGED,
     ),
-    { log: 1, "agent/P/S/Final": 0 },
+    { trace: 1, "agent/P/S/Final": 0 },
   );
   gives(
     "removal in mid-transition enters nothing",
@@ -381,7 +381,7 @@ describe("births and deaths", () => {
       2,
       LOGGED,
     ),
-    { log: 0, "agent/P/B/Entries": 0, "agent/P/B/Max": 0, "agent/P/A/Final": 0 },
+    { trace: 0, "agent/P/B/Entries": 0, "agent/P/B/Max": 0, "agent/P/A/Final": 0 },
   );
   gives(
     "a newborn inherits no timer",
