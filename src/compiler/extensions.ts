@@ -1,8 +1,17 @@
 import type { CheckedModel } from "../model/checked.ts";
+import { codeActionsIn, codeActionsOf } from "./behaviour/code-actions.ts";
 import type { ExtensionFactory } from "./extension.ts";
 import type { CompileOptions } from "./interface.ts";
 
+function hasCode({ agentTypes, events }: CheckedModel): boolean {
+  const inEvents = events.some(({ actions }) => codeActionsIn(actions).length > 0);
+  return inEvents || agentTypes.some((type) => type.python !== undefined || codeActionsOf(type).length > 0);
+}
+
 /** The extensions that a model needs. No other is loaded. */
-export async function loadExtensions(_model: CheckedModel, _options: CompileOptions): Promise<ExtensionFactory[]> {
-  return [];
+export async function loadExtensions(model: CheckedModel, options: CompileOptions): Promise<ExtensionFactory[]> {
+  const factories: ExtensionFactory[] = [];
+  if (hasCode(model))
+    factories.push(await (await import("./behaviour/extension.ts")).behaviourExtension(model, options));
+  return factories;
 }

@@ -1,7 +1,7 @@
 /** Runs a bundle of a user's module. A worker needs only this file, and not the bundler. */
 import { SourceMap } from "node:module";
 import { dirname, resolve } from "node:path";
-import type { SourcePosition, UserModule } from "../compiler/behaviour/options.ts";
+import { exporters, type SourcePosition, type UserModule } from "../compiler/behaviour/options.ts";
 import { NOWHERE, problem, TeemError } from "../problems/problem.ts";
 
 /** Plain data. Installed packages are not inside it: it imports them from where they were found. */
@@ -47,7 +47,9 @@ export async function evaluateModule(bundle: ModuleBundle, entries: Entries): Pr
   }
 
   try {
-    return { exports: await import(/* @vite-ignore */ address), locate };
+    const module: UserModule = { exports: await import(/* @vite-ignore */ address), locate };
+    for (const value of Object.values(module.exports)) if (typeof value === "function") exporters.set(value, module);
+    return module;
   } catch (error) {
     if (error instanceof TeemError) throw error;
     const failure = problem("E_MODULE", NOWHERE, `Loading ${file} failed: ${error}`, "Its top level must not throw.");

@@ -20,3 +20,6 @@ export interface CodeOptions {
   /** Imports a type's `module`. Called only with consent; absent where there are no files. */
   readonly importModule?: (file: string) => Promise<UserModule>;
 }
+
+/** The module that exported a function, for one that reaches the compiler through `code`. */
+export const exporters = new WeakMap<object, UserModule>();

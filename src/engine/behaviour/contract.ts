@@ -28,7 +28,7 @@ export interface AgentView<Shape extends AgentShape = AgentShape> {
   get(name: "state"): Shape["states"];
   get(name: "id" | "heading"): number;
   get<Name extends AttributeName<Shape>>(name: Name): Read<Shape, Name>;
-  get(name: "x" | "y" | "cx" | "cy"): number;
+  get(name: "x" | "y" | "cx" | "cy" | "dx" | "dy" | "distance" | "bearing"): number;
 }
 
 /** The acting agent. */
@@ -37,18 +37,24 @@ export interface Agent<Shape extends AgentShape = AgentShape> extends AgentView<
   set(name: "heading", value: number): void;
 }
 
-export type Payload = number | string | boolean | AgentView | null;
-export type Agents = AgentView | readonly AgentView[];
+/** A view of an agent of any shape. */
+type AnyAgent = Pick<AgentView, "id" | "population" | "alive">;
+
+/** What a message can carry. It is copied. */
+export type Payload =
+  number | string | boolean | null | AnyAgent | readonly Payload[] | { readonly [key: string]: Payload };
+export type Agents = AnyAgent | readonly AnyAgent[];
+export type Inits = Readonly<Record<string, number | string | boolean>>;
 /** An agent, a point (on a grid, a cell), or on a path network a node's name. */
-export type Destination = AgentView | readonly [number, number] | string;
+export type Destination = AnyAgent | readonly [number, number] | string;
 
 export interface Api<Shape extends AgentShape = AgentShape> {
   readonly now: number;
   /** `null` unless a message led to this call. */
-  readonly payload: Payload;
+  readonly payload: unknown;
   readonly sender: AgentView | null;
   readonly params: Readonly<Record<Shape["parameters"], number>>;
-  let<Value extends Payload = number>(name: Shape["lets"]): Value;
+  let<Value = number>(name: Shape["lets"]): Value;
 
   random(): number;
   uniform(low: number, high: number): number;
@@ -62,11 +68,36 @@ export interface Api<Shape extends AgentShape = AgentShape> {
 
   agent<Other extends AgentShape = AgentShape>(population: string, index: number): AgentView<Other>;
   near<Other extends AgentShape = AgentShape>(population: string, radius: number, state?: string): AgentView<Other>[];
-  links<Other extends AgentShape = AgentShape>(state?: string, type?: string): AgentView<Other>[];
+  neighbours<Other extends AgentShape = AgentShape>(
+    population: string,
+    radius?: number,
+    state?: string,
+  ): AgentView<Other>[];
+  here<Other extends AgentShape = AgentShape>(population: string, state?: string): AgentView<Other>[];
 
-  send(message: string, to: Agents, payload?: Payload): void;
-  spawn(population: string, count?: number, state?: string, init?: Readonly<Record<string, number | string>>): void;
+  /** Without `type`, in the population's own network. */
+  links<Other extends AgentShape = AgentShape>(state?: string, type?: string, direction?: "in"): AgentView<Other>[];
+  /** `null` if there is no such link. */
+  weight(other: AnyAgent, type?: string, direction?: "in"): number | null;
+  link(to: Agents, type?: string, weight?: number): void;
+  unlink(to: Agents, type?: string): void;
+
+  send(message: string, to: Agents, payload?: Payload, after?: number): void;
+  spawn(population: string, count?: number, state?: string, init?: Inits, at?: Destination): void;
   remove(target?: Agents): void;
+
+  patch(name: string, dx?: number, dy?: number): number;
+  setPatch(name: string, value: number): void;
+  addPatch(name: string, amount: number): void;
+
+  moveTo(destination: Destination): void;
+  jumpTo(destination: Destination): void;
+  face(destination: Destination): void;
+  step(dx: number, dy: number): void;
+  moveBy(dx: number, dy: number): void;
+  moveRandom(among?: "any" | "free"): void;
+  forward(distance: number): void;
+  turn(degrees: number): void;
 }
 
 export type AgentFunction<Shape extends AgentShape = AgentShape> = (agent: Agent<Shape>, api: Api<Shape>) => void;

@@ -35,6 +35,9 @@ export interface Names {
 /** Each fault costs a search for its hint, and nobody reads more. */
 const MOST_FAULTS = 20;
 
+/** A loop takes this much more of the stack to compile than an operation does. */
+const LOOP_LEVELS = 5;
+
 function boundBy(statement: Statement): Name[] {
   switch (statement.kind) {
     case "assign":
@@ -169,7 +172,7 @@ class Resolver implements Names {
     this.expression(node.clauses[0].source);
     const names = node.clauses.flatMap(({ target }) => namesIn(target));
     this.scope(node, names, () =>
-      this.deeper(node.clauses.length, node.start, () => {
+      this.deeper(LOOP_LEVELS * node.clauses.length, node.start, () => {
         for (const [k, { target, source, filters }] of node.clauses.entries()) {
           if (k > 0) this.expression(source);
           this.target(target);
@@ -201,7 +204,7 @@ class Resolver implements Names {
 
   private block(statements: readonly Statement[]): void {
     for (const statement of statements) {
-      this.deeper(1, statement.start, () => {
+      this.deeper(statement.kind === "for" || statement.kind === "while" ? LOOP_LEVELS : 1, statement.start, () => {
         if ("target" in statement) this.target(statement.target);
         if ("targets" in statement) for (const target of statement.targets) this.target(target);
         if ("test" in statement) this.expression(statement.test);

@@ -1,0 +1,206 @@
+/** Lowers the actions `python` and `call`. The compiler imports this only for a model with code. */
+import { enter } from "../../engine/behaviour/enter.ts";
+import type { Crowd, Routines } from "../../engine/behaviour/stage.ts";
+import type { SavedValue, Stateful } from "../../engine/memory/saved.ts";
+import type { AgentType, CheckedModel } from "../../model/checked.ts";
+import type { Action } from "../../model/checked-actions.ts";
+import { TeemError } from "../../problems/problem.ts";
+import { js } from "../emit/code.ts";
+import { Source } from "../emit/source.ts";
+import type { Extension, ExtensionFactory, ExtensionHost, ExtensionInstance } from "../extension.ts";
+import { asValue, NONE_VALUE, tuple } from "../lower/convert.ts";
+import type { Lowering } from "../lower/lowering.ts";
+import { refuse, type Scope } from "../lower/scope.ts";
+import { apply } from "../tree/build.ts";
+import type { Operator, Statement } from "../tree/nodes.ts";
+import { populationOf } from "../tree/traits.ts";
+import { NUMBER } from "../tree/types.ts";
+import type { Population } from "../tree/world.ts";
+import { type CodeAction, codeActionsOf } from "./code-actions.ts";
+import { writableIn } from "./draft.ts";
+import { placedFailure } from "./failure.ts";
+import { interned } from "./interned.ts";
+import type { CodeOptions } from "./options.ts";
+import { type Use, usesOf } from "./reach.ts";
+import { parametersOf } from "./reading.ts";
+import { Repertoire } from "./repertoire.ts";
+import type { Script } from "./script.ts";
+import { typescriptOf } from "./typescript.ts";
+
+type Scripts = ReadonlyMap<AgentType, Partial<Record<CodeAction["kind"], Script>>>;
+
+/** One action, for one population. */
+interface Site {
+  readonly call: CodeAction;
+  readonly script: Script;
+  readonly population: Population;
+  readonly operator: Operator;
+  readonly lets: readonly string[];
+  readonly inTurn: boolean;
+}
+
+/** The populations that code can get views of. */
+function seenBy(uses: readonly Use[], own: Population, { populations, linkTypes }: Lowering): Population[] {
+  const searches = usesOf(uses, "agent", "near", "neighbours", "here");
+  const ends =
+    usesOf(uses, "links").length > 0 ? [own, ...[...linkTypes.values()].flatMap(({ from, to }) => [from, to])] : [];
+  const isGiven = usesOf(uses, "payload", "sender", "let").length > 0;
+  return populations.filter(
+    (each) =>
+      isGiven ||
+      ends.includes(each) ||
+      searches.some(({ literals }) => (literals.get("pop") ?? each.name) === each.name),
+  );
+}
+
+function crowdOf(population: Population, host: ExtensionHost): Crowd {
+  const { index, name, type, space } = population;
+  return {
+    index,
+    name: interned(name),
+    type: type.name,
+    roster: host.rosters[index],
+    hasSpace: !!space,
+    writable: writableIn(population),
+  };
+}
+
+/** Each is read when it is asked for, since a sweep or a slider may have changed it. */
+function paramsOf({ setting }: Repertoire, routines: Routines): Readonly<Record<string, number>> {
+  const params = {};
+  for (const name of [...parametersOf(setting).keys()].map(interned)) {
+    Object.defineProperty(params, name, { enumerable: true, get: () => routines.parameter(name) });
+  }
+  return Object.freeze(params);
+}
+
+function combined(states: readonly Stateful[]): Stateful<readonly SavedValue[]> | undefined {
+  if (states.length === 0) return undefined;
+  return {
+    reset() {
+      for (const state of states) state.reset();
+    },
+    save: () => states.map((state) => state.save()),
+    restore(saved) {
+      for (const [k, state] of states.entries()) state.restore(saved[k]);
+    },
+  };
+}
+
+class Behaviour implements Extension {
+  readonly #lowering: Lowering;
+  readonly #scripts: Scripts;
+  readonly #sites: Site[] = [];
+  readonly #repertoires = new Map<Population, Repertoire>();
+
+  constructor(lowering: Lowering, scripts: Scripts) {
+    this.#lowering = lowering;
+    this.#scripts = scripts;
+    for (const script of [...scripts.values()].flatMap((both) => Object.values(both))) {
+      for (const found of script.problems) lowering.report(found);
+    }
+  }
+
+  lowerAction(call: Action, { self, letter, names, inTurn = false }: Scope): Statement[] | undefined {
+    if (call.kind !== "python" && call.kind !== "call") return undefined;
+    const script = self && this.#scripts.get(populationOf(self).type)?.[call.kind];
+    if (!self || !script) {
+      const code = call.kind === "python" ? "E_AGENT_PYTHON" : "E_AGENT_CODE";
+      return refuse(
+        code,
+        { path: call.path },
+        "Code is run by an agent, and here there is none.",
+        "Send an agent a message.",
+      );
+    }
+    const given = (member: "payload" | "sender") =>
+      letter && usesOf(script.uses, member).length > 0 ? letter[member]() : NONE_VALUE;
+    const asked = usesOf(script.uses, "let");
+    const isAsked = (name: string) => asked.some(({ literals }) => (literals.get("name") ?? name) === name);
+    const lets = [...names].filter(([name]) => isAsked(name));
+    const operator = this.#lowering.external({ name: call.kind, type: NUMBER, faults: true, acts: true });
+    this.#sites.push({
+      call,
+      script,
+      population: populationOf(self),
+      operator,
+      lets: lets.map(([name]) => interned(name)),
+      inTurn,
+    });
+    const values = [
+      given("payload"),
+      given("sender"),
+      lets.length > 0 ? tuple(lets.map(([, node]) => node)) : NONE_VALUE,
+    ];
+    return [{ kind: "evaluate", value: apply(operator, [self, ...values.map(asValue)], { path: call.path }) }];
+  }
+
+  finish(): void {
+    const lowering = this.#lowering;
+    const triggers = lowering.model.agentTypes.flatMap(({ transitions }) => transitions.map(({ trigger }) => trigger));
+    const awaited = new Set(
+      triggers.flatMap((trigger) => (trigger.kind === "message" && trigger.name ? [trigger.name] : [])),
+    );
+    for (const population of new Set(this.#sites.map((site) => site.population))) {
+      const sites = this.#sites.filter((site) => site.population === population);
+      const uses = [...new Set(sites.map(({ script }) => script))].flatMap((script) => script.uses);
+      const timings = [...new Set(sites.map(({ inTurn }) => (inTurn ? undefined : "later")))];
+      const setting = { lowering, population, seen: seenBy(uses, population, lowering), awaited, timings };
+      this.#repertoires.set(population, new Repertoire(setting, uses));
+    }
+  }
+
+  instantiate(host: ExtensionHost): ExtensionInstance {
+    const { model, populations } = this.#lowering;
+    const crowds = populations.map((population) => crowdOf(population, host));
+    const scripts = [...new Set(this.#sites.map(({ script }) => script))];
+    const instances = scripts.map((script) => script.instantiate());
+    const externals = [...this.#repertoires].flatMap(([population, repertoire]) => {
+      const source = new Source();
+      source.body.line(js`return ${repertoire.emit(source, host)};`);
+      const routines = source.instantiate() as Routines;
+      const { awaited } = repertoire.setting;
+      const shared = {
+        routines,
+        clock: host.clock,
+        crowds,
+        own: crowds[population.index],
+        params: paramsOf(repertoire, routines),
+        awaited,
+      };
+      return this.#sites
+        .filter((site) => site.population === population)
+        .map(({ call, script, operator, lets, inTurn }) => {
+          const instance = instances[scripts.indexOf(script)];
+          const failure = (error: unknown, slot: number) =>
+            placedFailure(instance.failure(error, call), `agent ${slot} of "${population.name}"`);
+          return [operator, enter({ ...shared, lets, inTurn }, instance.rule(call.name), failure)] as const;
+        });
+    });
+    return {
+      externals: new Map(externals),
+      state: combined(instances.flatMap(({ state }) => state ?? [])),
+      impure: this.#sites.some(({ call }) => call.kind === "call"),
+      beforeRun() {
+        const refusals = scripts.flatMap(({ refusal }) => (refusal ? [model.locate(refusal)] : []));
+        if (refusals.length > 0) throw new TeemError("input", refusals);
+      },
+    };
+  }
+}
+
+/** Runs no code of the model's, but for importing a module that has consent. */
+export async function behaviourExtension(model: CheckedModel, options: CodeOptions = {}): Promise<ExtensionFactory> {
+  const scripts = new Map<AgentType, Partial<Record<CodeAction["kind"], Script>>>();
+  for (const type of model.agentTypes) {
+    const [python, calls] = ["python", "call"].map((wanted) =>
+      codeActionsOf(type).filter(({ kind }) => kind === wanted),
+    );
+    const hasPython = type.python !== undefined || python.length > 0;
+    scripts.set(type, {
+      ...(hasPython && { python: (await import("./python/script.ts")).pythonOf(model, type, python, options) }),
+      ...(calls.length > 0 && { call: await typescriptOf(type, calls, options) }),
+    });
+  }
+  return (lowering) => new Behaviour(lowering, scripts);
+}

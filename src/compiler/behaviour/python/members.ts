@@ -1,0 +1,118 @@
+/** What follows a dot. Where the object's type is not known, each type that has the member is tried in turn. */
+import { getNumber, getParameter } from "../../../engine/python/agent-methods.ts";
+import { type Callable, matchArguments } from "../../../engine/python/calls.ts";
+import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../../../engine/python/math.ts";
+import { member, OWNERS, type Owner } from "../../../engine/python/members.ts";
+import type { Expression, ExpressionOf } from "../../../language/python/tree.ts";
+import { type Code, js } from "../../emit/code.ts";
+import type { Use } from "../reach.ts";
+import { boxedList, dynamicCall, nativeCall, sequenced } from "./arguments.ts";
+import type { Frame } from "./frame.ts";
+import { either } from "./operators.ts";
+import type { Typed } from "./unit.ts";
+
+type Member = ExpressionOf<"member">;
+
+interface Choice {
+  readonly owner: Owner;
+  /** Takes the object, and then the arguments. */
+  readonly apply: (values: readonly Typed[]) => Typed;
+}
+
+const NOT_FLOATS = new Set(["state", "id", "cx", "cy"]);
+
+function noteUse(frame: Frame, owner: Owner, node: Member, { kind }: Typed, literals: Use["literals"]): void {
+  if (owner.name !== "agent" && owner.name !== "api") return;
+  const member = node.name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  const use = member === "state" ? { member: "get", literals: new Map([["attr", member]]) } : { member, literals };
+  frame.unit.uses.push({ ...use, own: kind === "self", offset: kind === "any" ? undefined : node.start });
+}
+
+/** `api.params["name"]`, without the dict. */
+export function parameterOf(frame: Frame, { object, index }: ExpressionOf<"index">): Typed | undefined {
+  const { unit } = frame;
+  if (object.kind !== "member" || object.name !== "params" || object.object.kind !== "name") return undefined;
+  const api = frame.expression(object.object);
+  if (api.kind !== "api" || index.kind !== "constant" || typeof index.value !== "string") return undefined;
+  unit.uses.push({ member: "params", literals: new Map([["name", index.value]]), offset: index.start });
+  return { code: unit.run(getParameter, api.code, unit.constant(index.value)), kind: "any" };
+}
+
+export function isMath(frame: Frame, { object }: Member): boolean {
+  return object.kind === "name" && object.name === "math" && !frame.unit.names.variables.has(object);
+}
+
+function ownersOf({ kind }: Typed): readonly Owner[] {
+  return kind === "any" ? OWNERS : OWNERS.filter((owner) => owner.kinds?.includes(kind));
+}
+
+/** The first choice whose type the object has. With none, `failure` raises. */
+function dispatch(frame: Frame, choices: readonly Choice[], values: readonly Typed[], failure: Code): Typed {
+  const [object] = values;
+  const results = choices.map(({ apply }) => apply(values));
+  if (object.kind !== "any" && results.length === 1) return results[0];
+  return results.reduceRight(
+    (otherwise, result, k) => either(frame.unit, frame.unit.run(choices[k].owner.owns, object.code), result, otherwise),
+    { code: failure, kind: results.at(-1)?.kind ?? "any" },
+  );
+}
+
+export function memberOf(frame: Frame, node: Member): Typed {
+  const { unit } = frame;
+  if (isMath(frame, node)) {
+    const constant = MATH_CONSTANTS.get(node.name);
+    if (constant !== undefined) return { code: js`${constant}`, kind: "float" };
+    return { code: unit.source.bind(MATH_FUNCTIONS.get(node.name), js`builtin`), kind: "any" };
+  }
+  const object = frame.expression(node.object);
+  const choices = ownersOf(object).flatMap((owner): Choice[] => {
+    const property = owner.properties?.get(node.name);
+    if (property || owner.methods.has(node.name)) noteUse(frame, owner, node, object, new Map());
+    return property ? [{ owner, apply: (values) => nativeCall(frame, property, [[0]], values) }] : [];
+  });
+  return sequenced(frame, [object], (held) =>
+    dispatch(frame, choices, held, unit.run(member, unit.boxed(held[0]), unit.constant(node.name))),
+  );
+}
+
+function literalsOf(method: Callable, matched: readonly number[][], nodes: readonly Expression[]) {
+  const literals = new Map<string, string | null>();
+  for (const [at, { name }] of method.parameters.entries()) {
+    const node = nodes[matched[at][0]];
+    if (node === undefined) literals.set(name, null);
+    else if (node.kind === "constant" && typeof node.value !== "boolean") literals.set(name, node.value);
+  }
+  return literals;
+}
+
+export function methodCall(frame: Frame, callee: Member, node: ExpressionOf<"call">): Typed {
+  const { unit } = frame;
+  const nodes = [callee.object, ...node.arguments];
+  const values = nodes.map((each) => frame.expression(each));
+  const refusals: [string, Callable][] = [];
+  const choices = ownersOf(values[0]).flatMap((owner): Choice[] => {
+    const method = owner.methods.get(callee.name);
+    if (!method) return [];
+    const matched = matchArguments(method, values.length, node.keywords);
+    if (typeof matched === "string") {
+      refusals.push([matched, method]);
+      return [];
+    }
+    const literals = literalsOf(method, matched, nodes);
+    noteUse(frame, owner, callee, values[0], literals);
+    const attribute = method.name === "get" && literals.get("attr");
+    if (attribute && !unit.categories.has(attribute) && !NOT_FLOATS.has(attribute)) {
+      const apply = ([agent]: readonly Typed[]): Typed => ({
+        code: unit.run(getNumber, agent.code, unit.constant(attribute)),
+        kind: "float",
+      });
+      return [{ owner, apply }];
+    }
+    return [{ owner, apply: (held) => nativeCall(frame, method, matched, held, node.keywords) }];
+  });
+  if (choices.length === 0 && refusals.length > 0) unit.warnOfCall(node.start, ...refusals[0]);
+  return sequenced(frame, values, (held) => {
+    const method = unit.run(member, unit.boxed(held[0]), unit.constant(callee.name));
+    return dispatch(frame, choices, held, dynamicCall(frame, method, boxedList(unit, held.slice(1)), node).code);
+  });
+}

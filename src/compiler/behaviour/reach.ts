@@ -1,0 +1,47 @@
+/**
+ * What code can ask of `agent` and `api`. Only that is compiled, so a rule that never spawns, say, pays nothing for
+ * births, and the planner knows as much about it as about declared actions.
+ */
+
+/** One mention of a member, under its TypeScript name. */
+export interface Use {
+  readonly member: string;
+  /** The strings that are written for its parameters; `null` for one that is left out. Others may be anything. */
+  readonly literals: ReadonlyMap<string, string | null>;
+  /** The object is known to be the acting agent. */
+  readonly own?: boolean;
+  /** Where in the Python it is, if the object is known to be an agent or the api. */
+  readonly offset?: number;
+}
+
+/** Stands for every member. */
+export const ANYTHING = "*";
+
+/** For code that is not there to be read, and so will not run. It may be what sends the messages that are awaited. */
+export const UNREAD: readonly Use[] = [{ member: "send", literals: new Map() }];
+
+const NAME = String.raw`[\p{ID_Continue}$]+`;
+const HEAD = new RegExp(
+  String.raw`^(?:function)?\s*(?:${NAME})?\s*\(\s*(?:${NAME}\s*(?:,\s*(${NAME})\s*,?\s*)?)?\)|^${NAME}\s*=>`,
+  "u",
+);
+
+/** The members of `api` that a function names; nothing if it does anything else with it, such as hand it on. */
+function membersNamed(text: string): string[] | undefined {
+  const head = HEAD.exec(text);
+  if (head === null || /\b(arguments|eval)\b|\[native code\]|\\u/.test(text)) return undefined;
+  const [written, api] = head;
+  const mentions = text.slice(written.length).matchAll(new RegExp(String.raw`(${NAME})(?=(?:\s*\.\s*(\w+))?)`, "gu"));
+  const members = [...mentions].filter(([, name]) => name === api).map(([, , member]) => member);
+  return members.every((member) => member !== undefined) ? members : undefined;
+}
+
+/** A function's text tells which members it uses, but not with what: that may be worked out anywhere. */
+export function usesOfFunction(run: (...values: never[]) => unknown): Use[] {
+  const members = membersNamed(Function.prototype.toString.call(run)) ?? [ANYTHING];
+  return [...new Set(["get", "set", "pos", ...members])].map((member) => ({ member, literals: new Map() }));
+}
+
+export function usesOf(uses: readonly Use[], ...members: readonly string[]): Use[] {
+  return uses.filter(({ member }) => member === ANYTHING || members.includes(member));
+}

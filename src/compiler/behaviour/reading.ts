@@ -1,0 +1,227 @@
+/** The routines that read the model, or draw. */
+import { suggest } from "../../problems/suggest.ts";
+import { js } from "../emit/code.ts";
+import { agentAt } from "../lower/agents.ts";
+import { patchAt, patchNamed } from "../lower/builtins/agents.ts";
+import { NORMAL, RANDOM, RANDOM_INTEGER, UNIFORM } from "../lower/builtins/random.ts";
+import { asValue, NONE_VALUE } from "../lower/convert.ts";
+import { stateNamed } from "../lower/effects.ts";
+import { cellAtPoint, cellOfAgent, offsetCell, positionOf } from "../lower/geometry.ts";
+import { member } from "../lower/members.ts";
+import { refuse } from "../lower/scope.ts";
+import * as searches from "../lower/searches.ts";
+import { add, apply, field, inState, number, read, subtract } from "../tree/build.ts";
+import type { Body, Node, Operator, Search, Source } from "../tree/nodes.ts";
+import { populationOf } from "../tree/traits.ts";
+import { ANY, NUMBER } from "../tree/types.ts";
+import type { Population } from "../tree/world.ts";
+import { type Draft, eachName, eachPopulation, type Name, type Port, type Setting, statesOf } from "./draft.ts";
+
+const BUILT_IN = ["state", "id", "heading", "x", "y", "cx", "cy"];
+const FROM_SELF = ["dx", "dy", "distance", "bearing"];
+
+/** It counts as something that may fail, so that it is never left out. */
+const PUSH: Operator = { name: "push", type: NUMBER, faults: true, emit: ([list, item]) => js`${list}.push(${item})` };
+
+export function parametersOf({ lowering, population }: Pick<Setting, "lowering" | "population">) {
+  return new Map([...lowering.model.parameters, ...population.type.parameters].map((each) => [each.name, each]));
+}
+
+/** The acting agent, or one of a population. */
+function subject(draft: Draft, population: Name): Node {
+  const { self } = draft;
+  return population === undefined ? self : draft.agent(draft.population(population));
+}
+
+function viewed({ population, seen }: Setting, names: (of: Population, own: boolean) => Iterable<string>): Name[][] {
+  const own = eachName([undefined], () => eachName(names(population, true)));
+  return [...own, ...eachPopulation(seen, (other) => eachName(names(other, false)))];
+}
+
+function inStateOf(draft: Draft, source: Source, state: Name): Search {
+  return searches.searchOf(source, (agent) => {
+    const population = populationOf(agent);
+    return state === undefined
+      ? undefined
+      : inState(agent, population.chart.spans[stateNamed(population, state, draft.place)]);
+  });
+}
+
+function drawing(name: string, lower: (draft: Draft) => Node): Port {
+  return { members: [name], keys: [], choices: () => [[]], lower: (draft) => ({ value: draft.self && lower(draft) }) };
+}
+
+function total(name: string, fold: (search: Search, value: Node) => Node): Port {
+  return {
+    members: [name],
+    keys: ["pop", "attr", "state"],
+    choices: ({ lowering }) =>
+      eachPopulation(lowering.populations, (each) => eachName(each.attributes.keys(), () => eachName(statesOf(each)))),
+    lower(draft, named, attribute = "", state) {
+      const population = draft.population(named);
+      const numeric = new Map([...population.attributes].filter(([, { type }]) => type.kind === "number"));
+      const message = `The type "${population.type.name}" has no numeric attribute "${attribute}".`;
+      const column =
+        numeric.get(attribute) ?? refuse("E_AGENT_ATTRIBUTE", draft.place, message, suggest(attribute, numeric.keys()));
+      const search = inStateOf(draft, searches.everyone(population), state);
+      return { value: fold(search, field(column, read(search.item))) };
+    },
+  };
+}
+
+function listing(draft: Draft, state: Name, source: (self: Node) => Source): Body {
+  const [self, found] = [draft.self, draft.value()];
+  const search = inStateOf(draft, source(self), state);
+  const body = [{ kind: "evaluate", value: apply(PUSH, [found, read(search.item)]) } as const];
+  return { statements: [{ kind: "each", search, body }], value: number(populationOf(search.item).index) };
+}
+
+function nearby(name: string, source: (draft: Draft, self: Node, population: Population) => Source): Port {
+  return {
+    members: [name],
+    keys: ["pop", "state"],
+    choices: ({ lowering }) => eachPopulation(lowering.populations, (each) => eachName(statesOf(each))),
+    lower: (draft, named, state) => listing(draft, state, (self) => source(draft, self, draft.population(named))),
+  };
+}
+
+export function linkTypesOf({ lowering }: Setting): Name[] {
+  return [undefined, ...lowering.linkTypes.keys()];
+}
+
+function linksOf(draft: Draft, type: Name, direction: Name): Source {
+  const network = searches.networkOf(draft.scope, type, draft.place);
+  if (direction !== undefined && direction !== "in")
+    refuse("E_AGENT_NETWORK", draft.place, 'A direction can only be "in".');
+  return searches.linked(
+    network,
+    searches.directionFor(network, draft.setting.population, direction === "in", draft.place),
+    draft.self,
+  );
+}
+
+function eachWayOfLinks(setting: Setting, rest: (ends: readonly Population[]) => Name[][]): Name[][] {
+  return eachName(linkTypesOf(setting), (type) => {
+    const { from, to } = (type !== undefined && setting.lowering.linkTypes.get(type)) || setting.population.network;
+    return eachName([undefined, "in"], () => rest([from, to]));
+  });
+}
+
+export const READING = {
+  read: {
+    members: ["get"],
+    keys: ["view", "attr"],
+    choices: (setting) =>
+      viewed(setting, (of, own) => new Set([...of.attributes.keys(), ...BUILT_IN, ...(own ? [] : FROM_SELF)])),
+    lower(draft, population, name) {
+      const value = member(subject(draft, population), String(name), draft.scope, draft.place);
+      return { value: value.type.kind === "number" ? value : asValue(value) };
+    },
+  },
+  position: {
+    members: ["pos"],
+    keys: ["view", "axis"],
+    choices: (setting) => viewed(setting, ({ space }) => (space ? ["x", "y"] : [])),
+    lower: (draft, population, axis) => ({
+      value: positionOf(subject(draft, population), draft.place)[axis === "x" ? 0 : 1],
+    }),
+  },
+  parameter: {
+    members: ["params"],
+    keys: ["name"],
+    choices: (setting) => eachName(parametersOf(setting).keys()),
+    lower({ setting, place }, name = "") {
+      const known = parametersOf(setting);
+      const parameter =
+        known.get(name) ??
+        refuse("E_EXPRESSION", place, `There is no parameter "${name}".`, suggest(name, known.keys()));
+      return { value: setting.lowering.parameter(parameter) };
+    },
+  },
+
+  random: drawing("random", ({ place }) => apply(RANDOM, [], place)),
+  uniform: drawing("uniform", (draft) => apply(UNIFORM, [draft.number(), draft.number()], draft.place)),
+  normal: drawing("normal", (draft) => apply(NORMAL, [draft.number(), draft.number()], draft.place)),
+  integers: drawing("integers", (draft) =>
+    apply(RANDOM_INTEGER, [draft.number(), subtract(draft.number(), number(1))], draft.place),
+  ),
+
+  population: {
+    members: ["agent", "spawn"],
+    keys: ["pop"],
+    choices: ({ lowering }) => eachPopulation(lowering.populations),
+    lower: (draft, name) => ({ value: number(draft.population(name).index) }),
+  },
+  agent: {
+    members: ["agent"],
+    keys: ["pop"],
+    choices: ({ lowering }) => eachPopulation(lowering.populations),
+    lower: (draft, name) => ({ value: agentAt(draft.population(name), draft.number(), draft.place) }),
+  },
+  count: {
+    members: ["count"],
+    keys: ["pop", "state"],
+    choices: ({ lowering }) => eachPopulation(lowering.populations, (each) => eachName(statesOf(each))),
+    lower: (draft, name, state) => ({
+      value: searches.count(inStateOf(draft, searches.everyone(draft.population(name)), state)),
+    }),
+  },
+  sum: total("sum", searches.sum),
+  mean: total("mean", searches.mean),
+
+  near: nearby("near", (draft, self, population) => ({
+    kind: "near",
+    ...searches.around(self, population, draft.place),
+    radius: draft.number(),
+  })),
+  neighbours: nearby("neighbours", (draft, self, population) =>
+    searches.neighbours(self, population, draft.number(), draft.place),
+  ),
+  here: nearby("here", (draft, self, population) => searches.here(self, population, draft.place)),
+  links: {
+    members: ["links"],
+    keys: ["type", "direction", "state"],
+    choices: (setting) => eachWayOfLinks(setting, (ends) => eachName(new Set(ends.flatMap(statesOf)))),
+    lower: (draft, type, direction, state) => listing(draft, state, () => linksOf(draft, type, direction)),
+  },
+  weight: {
+    members: ["weight"],
+    keys: ["type", "direction", "other"],
+    choices: (setting) => eachWayOfLinks(setting, () => eachPopulation([setting.population, ...setting.seen])),
+    lower(draft, type, way, population) {
+      const source = linksOf(draft, type, way);
+      const other = draft.agent(draft.population(population));
+      if (source.kind !== "linked" || populationOf({ type: searches.itemType(source) }) !== populationOf(other))
+        return { value: NONE_VALUE };
+      const { network, direction } = source;
+      const emit: Operator["emit"] = ([from, to], frame) => {
+        const side = frame.program.linksOf(network).side(direction, false);
+        const link = frame.constant(js`link`, js`${side}.find(${from}, ${to})`);
+        return js`${link} < 0 ? null : ${network.weighted ? js`${side}.weights[${link}]` : 1}`;
+      };
+      return {
+        value: apply({ name: `weight or none ${direction}`, about: network, type: ANY, reads: [network], emit }, [
+          draft.self,
+          other,
+        ]),
+      };
+    },
+  },
+
+  patch: {
+    members: ["patch"],
+    keys: ["name", "?dx dy"],
+    choices: ({ population }) =>
+      eachName(population.ground?.patches.keys() ?? [], () => eachName([undefined, "shifted"])),
+    lower(draft, name, shifted) {
+      const { self, place } = draft;
+      const column = patchNamed(populationOf(self), String(name), place);
+      if (!shifted) return { value: patchAt(column, cellOfAgent(self, place)) };
+      const [dx, dy] = [draft.number(), draft.number()];
+      if (populationOf(self).grid)
+        return { value: patchAt(column, offsetCell(cellOfAgent(self, place), dx, dy, place)) };
+      const [x, y] = positionOf(self, place);
+      return { value: patchAt(column, cellAtPoint(column.ground, [add(x, dx), add(y, dy)])) };
+    },
+  },
+} satisfies Record<string, Port>;
