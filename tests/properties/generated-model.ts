@@ -2,7 +2,7 @@
  * Random valid models that mix every part of the agent language. Whatever is stored is first rounded to a small whole
  * number, away from any tie, so that a sum's rounding cannot send two plans down different paths.
  */
-import { add, grid, plane, set } from "../reference/harness.ts";
+import { add, grid, plane, set } from "../../bench/agents/shapes.ts";
 import { type Dice, dice, range } from "../space/dice.ts";
 
 export interface Naming {
