@@ -40,6 +40,11 @@ export abstract class Block implements Kept {
     this.index = chart.blocks.push(this) - 1;
   }
 
+  /** Since the run began. */
+  get departures(): number {
+    return this.exits.reduce((sum, { count }) => sum + count, 0);
+  }
+
   abstract enter(entity: number): Way;
 
   /** The entity's time in the calendar has come. */
@@ -58,7 +63,7 @@ export abstract class Block implements Kept {
   /** At time 0. */
   start(): void {}
 
-  restartStatistics(_now: number): void {
+  restartStatistics(): void {
     for (const link of this.exits) link.earlier = link.count;
   }
 

@@ -24,7 +24,7 @@ export class EntityType implements Kept {
 /** Makes and ends entities, and counts them. A batch is work in progress in place of its members. */
 export class Census implements Kept {
   readonly types: readonly EntityType[];
-  readonly inProgress = new Gauge();
+  readonly inProgress: Gauge;
   private lastId = 0;
   private readonly clock: Clock;
   private readonly entities: Entities;
@@ -32,6 +32,7 @@ export class Census implements Kept {
 
   constructor(clock: Clock, entities: Entities, holdings: Holdings, types: readonly string[]) {
     this.clock = clock;
+    this.inProgress = new Gauge(clock);
     this.entities = entities;
     this.holdings = holdings;
     this.types = types.map((name) => new EntityType(name));
@@ -45,7 +46,7 @@ export class Census implements Kept {
     entities.id[slot] = ++this.lastId;
     entities.creationTime[slot] = now;
     this.types[type].created++;
-    this.inProgress.add(now, 1);
+    this.inProgress.add(1);
     return slot;
   }
 
@@ -70,26 +71,26 @@ export class Census implements Kept {
     if (last === NONE) entities.members[batch] = member;
     else entities.next[last] = member;
     entities.next[member] = entities.block[member] = NONE;
-    this.inProgress.add(this.clock.now, -1);
+    this.inProgress.add(-1);
   }
 
   /** Takes the first member out of the batch. */
   unpack(batch: number): number {
     const member = this.entities.members[batch];
     this.entities.members[batch] = this.entities.next[member];
-    this.inProgress.add(this.clock.now, 1);
+    this.inProgress.add(1);
     return member;
   }
 
   complete(entity: number): void {
     const { now } = this.clock;
     this.types[this.entities.type[entity]].times.add(now - this.entities.creationTime[entity]);
-    this.inProgress.add(now, -1);
+    this.inProgress.add(-1);
     this.forget(entity);
   }
 
-  restartStatistics(now: number): void {
-    this.inProgress.restart(now);
+  restartStatistics(): void {
+    this.inProgress.restart();
     for (const type of this.types) {
       type.created = 0;
       type.times.restart();

@@ -118,19 +118,32 @@ export class Chart implements Kept {
 
   /** Runs what is due now but for deadlines, and says whether there was anything. */
   runEvents(): boolean {
-    const { calendar, blocks, entities } = this;
-    const { now } = this.clock;
-    let ran = this.waiters.length > 0 && this.review();
-    while (calendar.firstKey <= now) {
-      const entity = calendar.first;
-      calendar.remove(entity);
-      this.active = entities.block[entity];
-      this.move(entity, blocks[this.active].resume(entity));
-      if (this.waiters.length > 0) this.review();
-      ran = true;
+    let ran = this.review();
+    for (; this.calendar.firstKey <= this.clock.now; ran = true) {
+      this.runEvent();
+      this.review();
     }
     this.active = NONE;
     return ran;
+  }
+
+  /**
+   * For a chart with no waiters, that nothing else acts on: runs the events of at most `budget` instants, up to `until`
+   * and short of `before` and of the next deadline. Returns how many instants that was.
+   */
+  runAhead(until: number, before: number, budget: number): number {
+    const { calendar, deadlines, clock } = this;
+    let instants = 0;
+    for (let next = calendar.firstKey; next <= until && next < before && next < deadlines.firstKey; ) {
+      clock.now = next;
+      do {
+        this.runEvent();
+        next = calendar.firstKey;
+      } while (next === clock.now);
+      if (++instants === budget) break;
+    }
+    this.active = NONE;
+    return instants;
   }
 
   /** Runs one deadline, if one is due. What it sets off may still serve the next. */
@@ -145,8 +158,7 @@ export class Chart implements Kept {
   }
 
   restartStatistics(): void {
-    for (const part of [this.census, ...this.blocks, ...this.resources, ...this.statistics])
-      part.restartStatistics(this.clock.now);
+    for (const part of [this.census, ...this.blocks, ...this.resources, ...this.statistics]) part.restartStatistics();
   }
 
   state() {
@@ -166,6 +178,13 @@ export class Chart implements Kept {
       steps,
       stepsAt,
     };
+  }
+
+  private runEvent(): void {
+    const entity = this.calendar.first;
+    this.calendar.remove(entity);
+    this.active = this.entities.block[entity];
+    this.move(entity, this.blocks[this.active].resume(entity));
   }
 
   private review(): boolean {

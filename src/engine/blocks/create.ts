@@ -4,7 +4,7 @@ import type { Chart } from "./chart.ts";
 export interface CreateSettings {
   readonly type: number;
   /** Draws the time to the next arrival, or lists the times of all, ascending. */
-  readonly gaps: (() => number) | readonly number[];
+  readonly gaps: Formula | readonly number[];
   readonly startTime?: number;
   readonly perArrival?: number;
   readonly maxArrivals?: number;
@@ -54,7 +54,7 @@ export class Create extends Block {
       for (let k = 1; k < this.perArrival; k++) chart.pass(this.reserve(BORN), this);
       if (this.maxArrivals < Infinity) chart.forgiveSteps();
       if (++this.arrivals < this.maxArrivals) {
-        if (typeof gaps === "function") chart.schedule(this.reserve(UNBORN), gaps());
+        if (typeof gaps === "function") chart.schedule(this.reserve(UNBORN), gaps(entity));
         else chart.scheduleAt(this.reserve(UNBORN), gaps[this.arrivals]);
       }
     }

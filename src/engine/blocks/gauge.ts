@@ -1,49 +1,47 @@
+import type { Clock } from "../clock/clock.ts";
 import type { Kept } from "../hybrid/kept.ts";
 
-/** A quantity that is constant between events, weighted by time. A value that lasts no time is no extreme. */
+/** A quantity that is constant between events, weighted by time. A value that lasts no time is no maximum. */
 export class Gauge implements Kept {
   value = 0;
   private since = 0;
   private area = 0;
-  private least = Infinity;
   private greatest = -Infinity;
+  private readonly clock: Clock;
 
-  set(now: number, value: number): void {
-    if (now > this.since) {
-      const before = this.value;
-      this.area += before * (now - this.since);
-      this.since = now;
-      if (before < this.least) this.least = before;
-      if (before > this.greatest) this.greatest = before;
-    }
+  constructor(clock: Clock) {
+    this.clock = clock;
+  }
+
+  set(value: number): void {
+    const { now } = this.clock;
+    const before = this.value;
+    if (before > this.greatest && now > this.since) this.greatest = before;
+    this.area += before * (now - this.since);
+    this.since = now;
     this.value = value;
   }
 
-  add(now: number, change: number): void {
-    this.set(now, this.value + change);
+  add(change: number): void {
+    this.set(this.value + change);
   }
 
-  average(now: number, window: number): number {
-    return window > 0 ? (this.area + this.value * (now - this.since)) / window : this.value;
-  }
-
-  get min(): number {
-    return Math.min(this.least, this.value);
+  average(window: number): number {
+    return window > 0 ? (this.area + this.value * (this.clock.now - this.since)) / window : this.value;
   }
 
   get max(): number {
     return Math.max(this.greatest, this.value);
   }
 
-  restart(now: number): void {
-    this.since = now;
+  restart(): void {
+    this.since = this.clock.now;
     this.area = 0;
-    this.least = Infinity;
     this.greatest = -Infinity;
   }
 
   state() {
-    const { value, since, area, least, greatest } = this;
-    return { value, since, area, least, greatest };
+    const { value, since, area, greatest } = this;
+    return { value, since, area, greatest };
   }
 }

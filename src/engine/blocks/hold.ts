@@ -100,8 +100,7 @@ export class Gate extends Hold implements Waiters {
   }
 
   override state() {
-    const { watch, untested } = this;
-    return { ...super.state(), watch, untested };
+    return { ...super.state(), untested: this.untested };
   }
 
   private scan(entity: number): void {

@@ -1,15 +1,18 @@
 import type { Kept } from "../hybrid/kept.ts";
 import { grown } from "../memory/arrays.ts";
 
-const KEYS = 3;
-
-/** A binary heap of entities, any of which may leave early. The least key is first, then the least rank, then ticket. */
+/**
+ * A binary heap of entities, any of which may leave early. The least key is first, then the least rank, then the least
+ * ticket. Keys move with the heap; ranks and tickets stay in the entity's slot, since only ties consult them.
+ */
 export class Line implements Kept {
   size = 0;
-  /** Key, rank and ticket, place after place. */
-  private keys = new Float64Array(0);
+  /** By place. Past the last entity the key is Infinity. */
+  private keys = Float64Array.of(Infinity);
   private entities = new Int32Array(0);
-  /** Each entity's place, if it is in the line. */
+  /** By entity. */
+  private ranks = new Float64Array(0);
+  private tickets = new Float64Array(0);
   private places = new Int32Array(0);
 
   get first(): number {
@@ -18,7 +21,7 @@ export class Line implements Kept {
 
   /** Infinity when empty. */
   get firstKey(): number {
-    return this.size > 0 ? this.keys[0] : Infinity;
+    return this.keys[0];
   }
 
   has(entity: number): boolean {
@@ -28,34 +31,35 @@ export class Line implements Kept {
   }
 
   keyOf(entity: number): number {
-    return this.keys[KEYS * this.places[entity]];
+    return this.keys[this.places[entity]];
   }
 
   push(entity: number, key: number, rank: number, ticket: number): void {
-    if (this.size + 1 >= this.entities.length || entity >= this.places.length) this.grow(entity);
+    if (this.size === this.entities.length || entity >= this.places.length) this.grow(entity);
     const place = this.size++;
-    const { keys } = this;
-    keys[KEYS * place] = key;
-    keys[KEYS * place + 1] = rank;
-    keys[KEYS * place + 2] = ticket;
-    this.entities[place] = entity;
-    this.places[entity] = place;
-    if (place > 0) this.rise(place);
+    this.ranks[entity] = rank;
+    this.tickets[entity] = ticket;
+    this.keys[place] = key;
+    this.rise(place, entity);
   }
 
   remove(entity: number): void {
+    const { keys } = this;
     const place = this.places[entity];
     const last = --this.size;
+    keys[place] = keys[last];
+    keys[last] = Infinity;
     if (place === last) return;
-    this.move(last, place);
-    if (place > 0) this.rise(place);
-    if (2 * place + 1 < last) this.sink(place);
+    const moved = this.entities[last];
+    this.sink(place, moved);
+    if (place > 0) this.rise(this.places[moved], moved);
   }
 
   /** Gives every entity a new rank. */
   rerank(rankOf: (entity: number) => number): void {
-    for (let place = 0; place < this.size; place++) this.keys[KEYS * place + 1] = rankOf(this.entities[place]);
-    for (let place = (this.size >> 1) - 1; place >= 0; place--) this.sink(place);
+    const { entities } = this;
+    for (let place = 0; place < this.size; place++) this.ranks[entities[place]] = rankOf(entities[place]);
+    for (let place = (this.size >> 1) - 1; place >= 0; place--) this.sink(place, entities[place]);
   }
 
   [Symbol.iterator](): Iterator<number> {
@@ -63,58 +67,59 @@ export class Line implements Kept {
   }
 
   state() {
-    const { size, keys, entities, places } = this;
-    return { size, keys, entities, places };
+    const { size, keys, entities, ranks, tickets, places } = this;
+    return { size, keys, entities, ranks, tickets, places };
   }
 
-  private precedes(place: number, other: number): boolean {
-    const { keys } = this;
-    const a = KEYS * place;
-    const b = KEYS * other;
-    if (keys[a] !== keys[b]) return keys[a] < keys[b];
-    return keys[a + 1] !== keys[b + 1] ? keys[a + 1] < keys[b + 1] : keys[a + 2] < keys[b + 2];
+  private winsTie(entity: number, other: number): boolean {
+    const { ranks, tickets } = this;
+    return ranks[entity] === ranks[other] ? tickets[entity] < tickets[other] : ranks[entity] < ranks[other];
   }
 
-  private move(from: number, to: number): void {
-    const { keys, entities } = this;
-    keys[KEYS * to] = keys[KEYS * from];
-    keys[KEYS * to + 1] = keys[KEYS * from + 1];
-    keys[KEYS * to + 2] = keys[KEYS * from + 2];
-    entities[to] = entities[from];
-    this.places[entities[to]] = to;
-  }
-
-  /** The last place is kept spare, for the entity that is on its way, here and in `sink`. */
-  private rise(start: number): void {
+  /** Finds the place of an entity whose key stands at `start`, as does `sink`. */
+  private rise(start: number, entity: number): void {
+    const { keys, entities, places } = this;
+    const key = keys[start];
     let place = start;
-    if (!this.precedes(place, (place - 1) >> 1)) return;
-    const spare = this.entities.length - 1;
-    this.move(place, spare);
-    for (let parent = (place - 1) >> 1; place > 0 && this.precedes(spare, parent); parent = (place - 1) >> 1) {
-      this.move(parent, place);
+    while (place > 0) {
+      const parent = (place - 1) >> 1;
+      if (keys[parent] < key || (keys[parent] === key && this.winsTie(entities[parent], entity))) break;
+      keys[place] = keys[parent];
+      entities[place] = entities[parent];
+      places[entities[place]] = place;
       place = parent;
     }
-    this.move(spare, place);
+    keys[place] = key;
+    entities[place] = entity;
+    places[entity] = place;
   }
 
-  private sink(start: number): void {
+  private sink(start: number, entity: number): void {
+    const { keys, entities, places, size } = this;
+    const key = keys[start];
     let place = start;
-    const { size } = this;
-    const spare = this.entities.length - 1;
-    this.move(place, spare);
     for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {
-      if (child + 1 < size && this.precedes(child + 1, child)) child++;
-      if (!this.precedes(child, spare)) break;
-      this.move(child, place);
+      if (keys[child + 1] !== keys[child]) child += Number(keys[child + 1] < keys[child]);
+      else if (child + 1 < size && this.winsTie(entities[child + 1], entities[child])) child++;
+      if (key < keys[child] || (key === keys[child] && this.winsTie(entity, entities[child]))) break;
+      keys[place] = keys[child];
+      entities[place] = entities[child];
+      places[entities[place]] = place;
       place = child;
     }
-    this.move(spare, place);
+    keys[place] = key;
+    entities[place] = entity;
+    places[entity] = place;
   }
 
   private grow(entity: number): void {
-    if (entity >= this.places.length) this.places = grown(this.places, entity + 1);
-    if (this.size + 1 < this.entities.length) return;
+    if (entity >= this.places.length) {
+      this.places = grown(this.places, entity + 1);
+      this.ranks = grown(this.ranks, entity + 1);
+      this.tickets = grown(this.tickets, entity + 1);
+    }
+    if (this.size < this.entities.length) return;
     this.entities = grown(this.entities);
-    this.keys = grown(this.keys, KEYS * this.entities.length);
+    this.keys = grown(this.keys, this.entities.length + 1).fill(Infinity, this.size);
   }
 }

@@ -1,4 +1,4 @@
-import type { Value } from "../hybrid/values.ts";
+import { saveValue, type Value } from "../values/dynamic.ts";
 import type { Formula, Way } from "./block.ts";
 import { Chain } from "./chain.ts";
 import type { Chart } from "./chart.ts";
@@ -57,8 +57,10 @@ export class Match extends Store {
     return { ...super.state(), waiting: this.waiting };
   }
 
+  /** A `Map` would tell equal agents and tuples apart, so those are spelt out. */
   private keyOf(entity: number): Value {
     const key = this.settings.key?.(entity) ?? null;
+    if (typeof key === "object" && key !== null) return `\0${JSON.stringify(saveValue(key))}`;
     return typeof key === "boolean" ? Number(key) : key;
   }
 

@@ -1,3 +1,4 @@
+import type { Clock } from "../clock/clock.ts";
 import type { Kept } from "../hybrid/kept.ts";
 import { Gauge } from "./gauge.ts";
 import { Tally } from "./tally.ts";
@@ -9,16 +10,17 @@ export class UserStatistic implements Kept {
   readonly name: string;
   readonly kind: StatisticKind;
   readonly observations = new Tally();
-  readonly gauge = new Gauge();
+  readonly gauge: Gauge;
   private lastTime = NaN;
 
-  constructor(name: string, kind: StatisticKind) {
+  constructor(clock: Clock, name: string, kind: StatisticKind) {
     this.name = name;
     this.kind = kind;
+    this.gauge = new Gauge(clock);
   }
 
   record(now: number, value: number): void {
-    if (this.kind === "time_persistent") this.gauge.set(now, value);
+    if (this.kind === "time_persistent") this.gauge.set(value);
     else if (this.kind !== "time_between") this.observations.add(value);
     else {
       if (!Number.isNaN(this.lastTime)) this.observations.add(now - this.lastTime);
@@ -27,19 +29,19 @@ export class UserStatistic implements Kept {
   }
 
   /** The sum, the mean, the mean gap or the time average. */
-  value(now: number, window: number): number {
-    if (this.kind === "time_persistent") return this.gauge.average(now, window);
+  value(window: number): number {
+    if (this.kind === "time_persistent") return this.gauge.average(window);
     return this.kind === "count" ? this.observations.total : this.observations.mean;
   }
 
   /** As `value`, but a time-persistent statistic's present one. */
   get sample(): number {
-    return this.value(0, 0);
+    return this.value(0);
   }
 
-  restartStatistics(now: number): void {
+  restartStatistics(): void {
     this.observations.restart();
-    this.gauge.restart(now);
+    this.gauge.restart();
   }
 
   state() {

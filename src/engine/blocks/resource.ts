@@ -37,8 +37,8 @@ export class Resource implements Kept {
   readonly preemptible: boolean;
   /** By the index of their blocks. */
   readonly claimants: Claimant[] = [];
-  readonly busy = new Gauge();
-  readonly queued = new Gauge();
+  readonly busy: Gauge;
+  readonly queued: Gauge;
   readonly waits = new Durations();
   /** Services that may be interrupted, in the order in which they began. */
   readonly services: Chain;
@@ -55,6 +55,8 @@ export class Resource implements Kept {
   constructor(chart: Chart, settings: ResourceSettings) {
     const { rank, lastFirst = false, rerank = false, prioritised = false, preemptible = false } = settings;
     this.chart = chart;
+    this.busy = new Gauge(chart.clock);
+    this.queued = new Gauge(chart.clock);
     this.name = settings.name;
     this.index = chart.resources.push(this) - 1;
     this.capacity = settings.capacity;
@@ -82,7 +84,7 @@ export class Resource implements Kept {
   join(entity: number): void {
     const { entities, clock } = this.chart;
     entities.since[entity] = clock.now;
-    this.queued.add(clock.now, 1);
+    this.queued.add(1);
     if (!this.sorted) {
       this.chain.push(entity);
       return;
@@ -92,13 +94,13 @@ export class Resource implements Kept {
   }
 
   leave(entity: number): void {
-    this.queued.add(this.chart.clock.now, -1);
+    this.queued.add(-1);
     if (this.sorted) this.line.remove(entity);
     else this.chain.remove(entity);
   }
 
   release(units: number): void {
-    this.busy.add(this.chart.clock.now, -units);
+    this.busy.add(-units);
     this.serve();
   }
 
@@ -117,10 +119,10 @@ export class Resource implements Kept {
     }
   }
 
-  restartStatistics(now: number): void {
+  restartStatistics(): void {
     this.seizes = 0;
-    this.busy.restart(now);
-    this.queued.restart(now);
+    this.busy.restart();
+    this.queued.restart();
     this.waits.restart();
   }
 
@@ -130,7 +132,7 @@ export class Resource implements Kept {
   }
 
   private take(quantity: number, waited: number): void {
-    this.busy.add(this.chart.clock.now, quantity);
+    this.busy.add(quantity);
     this.seizes += quantity;
     this.waits.add(waited);
   }
@@ -156,7 +158,7 @@ export class Resource implements Kept {
     for (let freed = 0, k = 0; freed < lacking; k++) {
       const claimant = claimantOf(victims[k]);
       freed += claimant.quantity;
-      this.busy.add(clock.now, -claimant.quantity);
+      this.busy.add(-claimant.quantity);
       claimant.interrupt(victims[k]);
       this.join(victims[k]);
     }

@@ -135,8 +135,8 @@ export class Station extends Block implements Claimant {
     this.preempted++;
   }
 
-  override restartStatistics(now: number): void {
-    super.restartStatistics(now);
+  override restartStatistics(): void {
+    super.restartStatistics();
     this.balked = this.preempted = 0;
     this.renegeWaits.restart();
   }

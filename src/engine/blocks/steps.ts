@@ -1,4 +1,4 @@
-/** The blocks that do one thing to an entity and keep no state. */
+/** The blocks that do one thing to an entity and pass it on. */
 import { Block, type Formula, type Way } from "./block.ts";
 import type { Chart } from "./chart.ts";
 import { NONE } from "./entities.ts";
@@ -43,6 +43,7 @@ export class Act extends Block {
 export class Dispose extends Block {
   private readonly duration: Formula;
   private readonly removeAgent: Formula<void> | undefined;
+  private disposed = 0;
 
   constructor(chart: Chart, name: string, duration: Formula, removeAgent?: Formula<void>) {
     super(chart, name);
@@ -57,7 +58,16 @@ export class Dispose extends Block {
   override resume(entity: number): Way {
     if (this.removeAgent !== undefined) this.removeAgents(entity);
     this.chart.census.complete(entity);
+    this.disposed++;
     return undefined;
+  }
+
+  override get departures(): number {
+    return this.disposed;
+  }
+
+  override state() {
+    return { ...super.state(), disposed: this.disposed };
   }
 
   /** The entity's own, and those of a batch's members. */

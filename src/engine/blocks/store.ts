@@ -6,17 +6,18 @@ import { Tally } from "./tally.ts";
 /** A block in which entities wait for no resource: HOLD, BATCH and MATCH. */
 export abstract class Store extends Block {
   readonly storeName: string;
-  readonly size = new Gauge();
+  readonly size: Gauge;
   readonly stays = new Tally();
 
   constructor(chart: Chart, name: string, kind: string) {
     super(chart, name);
+    this.size = new Gauge(chart.clock);
     this.storeName = `${name}_${kind}`;
   }
 
-  override restartStatistics(now: number): void {
-    super.restartStatistics(now);
-    this.size.restart(now);
+  override restartStatistics(): void {
+    super.restartStatistics();
+    this.size.restart();
     this.stays.restart();
   }
 
@@ -26,14 +27,12 @@ export abstract class Store extends Block {
   }
 
   protected countIn(entity: number): void {
-    const { now } = this.chart.clock;
-    this.chart.entities.since[entity] = now;
-    this.size.add(now, 1);
+    this.chart.entities.since[entity] = this.chart.clock.now;
+    this.size.add(1);
   }
 
   protected countOut(entity: number): void {
-    const { now } = this.chart.clock;
-    this.stays.add(now - this.chart.entities.since[entity]);
-    this.size.add(now, -1);
+    this.stays.add(this.chart.clock.now - this.chart.entities.since[entity]);
+    this.size.add(-1);
   }
 }

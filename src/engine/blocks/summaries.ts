@@ -2,9 +2,7 @@
 import { type Summariser, summariser } from "../hybrid/rows.ts";
 import { systemLayout } from "../statistics/samples.ts";
 import type { Link } from "./block.ts";
-import type { EntityType } from "./census.ts";
 import type { Chart } from "./chart.ts";
-import type { UserStatistic } from "./record.ts";
 import type { Resource } from "./resource.ts";
 import type { Station } from "./station.ts";
 import { Store } from "./store.ts";
@@ -12,147 +10,131 @@ import { Store } from "./store.ts";
 const sum = <Item>(items: readonly Item[], figure: (item: Item) => number) =>
   items.reduce((total, item) => total + figure(item), 0);
 
-const usage = (resource: Resource, now: number, window: number) =>
-  resource.capacity > 0 ? (100 * resource.busy.average(now, window)) / resource.capacity : 0;
+const usage = ({ busy, capacity }: Resource, window: number) =>
+  capacity > 0 ? (100 * busy.average(window)) / capacity : 0;
 
 export const storesOf = (chart: Chart) => chart.blocks.filter((block) => block instanceof Store);
 
 export function systemSummary(chart: Chart): Summariser {
   const { census, resources } = chart;
   const queues = [...resources.map(({ queued }) => queued), ...storesOf(chart).map(({ size }) => size)];
-  const completed = () => sum(census.types, ({ times }) => times.count);
-  const timeSpent = () => sum(census.types, ({ times }) => times.total);
-  const metrics: Record<string, (now: number, window: number) => number> = {
+  const metrics: Record<string, (done: { count: number; time: number }, window: number) => number> = {
     "Total Entities Created": () => sum(census.types, ({ created }) => created),
-    "Total Entities Completed": completed,
-    "Avg Throughput Time": () => timeSpent() / completed(),
-    "Throughput (per time unit)": (_, window) => completed() / window,
-    "Avg WIP": (now, window) => census.inProgress.average(now, window),
-    "Avg WIP (Little)": (_, window) => timeSpent() / window,
+    "Total Entities Completed": ({ count }) => count,
+    "Avg Throughput Time": ({ count, time }) => time / count,
+    "Throughput (per time unit)": ({ count }, window) => count / window,
+    "Avg WIP": (_, window) => census.inProgress.average(window),
+    "Avg WIP (Little)": ({ time }, window) => time / window,
     "Max Queue Length": () => queues.reduce((most, { max }) => Math.max(most, max), 0),
-    "Avg Queue Length": (now, window) => sum(queues, (queue) => queue.average(now, window)),
-    "Avg Resource Usage %": (now, window) => sum(resources, (each) => usage(each, now, window)) / resources.length,
+    "Avg Queue Length": (_, window) => sum(queues, (queue) => queue.average(window)),
+    "Avg Resource Usage %": (_, window) => sum(resources, (each) => usage(each, window)) / resources.length,
+    // A model with costs is refused.
+    "Total Cost": () => 0,
   };
   const layout = systemLayout(Object.keys(metrics));
-  return (now, window) => [
-    { layout, values: Float64Array.from(Object.values(metrics), (metric) => metric(now, window)) },
-  ];
+  return (window) => {
+    const tallies = census.types.map(({ times }) => times.tally());
+    const done = { count: sum(tallies, ({ count }) => count), time: sum(tallies, ({ total }) => total) };
+    return [{ layout, values: Float64Array.from(Object.values(metrics), (metric) => metric(done, window)) }];
+  };
 }
 
 export const entitySummary = (chart: Chart) =>
-  summariser<EntityType>(
-    {
-      frame: "entity_summary",
-      row: ({ name }) => ({ kpi: `entity/${name}`, labels: { "Entity Type": name } }),
-      columns: {
-        "Total Created": ({ created }) => created,
-        "Total Completed": ({ times }) => times.count,
-        "Avg Time": ({ times }) => times.mean,
-        "Min Time": ({ times }) => times.min,
-        "Max Time": ({ times }) => times.max,
-        "P95 Time": ({ times }) => times.percentile(0.95),
-        "P99 Time": ({ times }) => times.percentile(0.99),
-        "Std Time": ({ times }) => times.deviation,
-      },
+  summariser(chart.census.types, {
+    frame: "entity_summary",
+    row: ({ name }) => ({ kpi: `entity/${name}`, labels: { "Entity Type": name } }),
+    view: ({ created, times }) => ({ created, ...times.summary() }),
+    columns: {
+      "Total Created": ({ created }) => created,
+      "Total Completed": ({ tally }) => tally.count,
+      "Avg Time": ({ tally }) => tally.mean,
+      "Min Time": ({ tally }) => tally.min,
+      "Max Time": ({ tally }) => tally.max,
+      "P95 Time": ({ percentile }) => percentile(0.95),
+      "P99 Time": ({ percentile }) => percentile(0.99),
+      "Std Time": ({ tally }) => tally.deviation,
     },
-    chart.census.types,
-  );
+  });
 
-export const resourceSummary = (chart: Chart) =>
-  summariser<Resource>(
-    {
-      frame: "resource_summary",
-      row: ({ name }) => ({ kpi: `resource/${name}`, labels: { Resource: name } }),
-      columns: {
-        "Total Seizes": ({ seizes }) => seizes,
-        "Usage % (snapshot)": usage,
-        "Idle %": (resource, now, window) => 100 - usage(resource, now, window),
-        "Scheduled Capacity Avg": ({ capacity }) => capacity,
-        "Queue Length Avg": ({ queued }, now, window) => queued.average(now, window),
-        "Queue Length Max": ({ queued }) => queued.max,
-        "Queue Length at End": ({ queued }) => queued.value,
-        "Time in Queue Avg": ({ waits }) => waits.mean,
-        "Time in Queue Avg (incl. waiting)": ({ waits, waiting, queued }, now) =>
-          (waits.total + sum([...waiting], (entity) => now - chart.entities.since[entity])) /
-          (waits.count + queued.value),
-        "Time in Queue Max": ({ waits }) => waits.max,
-        "Wait P95": ({ waits }) => waits.percentile(0.95),
-        "Wait P99": ({ waits }) => waits.percentile(0.99),
-        "Wait Std": ({ waits }) => waits.deviation,
-      },
+export const resourceSummary = ({ resources, clock, entities }: Chart) =>
+  summariser(resources, {
+    frame: "resource_summary",
+    row: ({ name }) => ({ kpi: `resource/${name}`, labels: { Resource: name } }),
+    view: (resource) => ({ resource, ...resource.waits.summary() }),
+    columns: {
+      "Total Seizes": ({ resource }) => resource.seizes,
+      "Usage % (snapshot)": ({ resource }, window) => usage(resource, window),
+      "Idle %": ({ resource }, window) => 100 - usage(resource, window),
+      "Scheduled Capacity Avg": ({ resource }) => resource.capacity,
+      // A model with failures is refused.
+      "Down %": () => 0,
+      "Queue Length Avg": ({ resource }, window) => resource.queued.average(window),
+      "Queue Length Max": ({ resource }) => resource.queued.max,
+      "Queue Length at End": ({ resource }) => resource.queued.value,
+      "Time in Queue Avg": ({ tally }) => tally.mean,
+      "Time in Queue Avg (incl. waiting)": ({ resource: { waiting, queued }, tally }) =>
+        (tally.total + sum([...waiting], (entity) => clock.now - entities.since[entity])) /
+        (tally.count + queued.value),
+      "Time in Queue Max": ({ tally }) => tally.max,
+      "Wait P95": ({ percentile }) => percentile(0.95),
+      "Wait P99": ({ percentile }) => percentile(0.99),
+      "Wait Std": ({ tally }) => tally.deviation,
     },
-    chart.resources,
-  );
+  });
 
 export const storeSummary = (chart: Chart) =>
-  summariser<Store>(
-    {
-      frame: "store_summary",
-      row: ({ storeName }) => ({ kpi: `store/${storeName}`, labels: { Store: storeName } }),
-      columns: {
-        Capacity: () => Infinity,
-        "Average Size": ({ size }, now, window) => size.average(now, window),
-        "Max Size": ({ size }) => size.max,
-        "Size at End": ({ size }) => size.value,
-        "Avg Time in Store": ({ stays }) => stays.mean,
-        "Max Time in Store": ({ stays }) => stays.max,
-      },
+  summariser(storesOf(chart), {
+    frame: "store_summary",
+    row: ({ storeName }) => ({ kpi: `store/${storeName}`, labels: { Store: storeName } }),
+    view: (subject) => subject,
+    columns: {
+      Capacity: () => Infinity,
+      "Average Size": ({ size }, window) => size.average(window),
+      "Max Size": ({ size }) => size.max,
+      "Size at End": ({ size }) => size.value,
+      "Avg Time in Store": ({ stays }) => stays.mean,
+      "Max Time in Store": ({ stays }) => stays.max,
     },
-    storesOf(chart),
-  );
+  });
 
 export const queueSummary = (stations: readonly Station[]) =>
-  summariser<Station>(
-    {
-      frame: "queue_summary",
-      row: ({ name, resource }) => ({ kpi: `queue/${name}`, labels: { Block: name, Resource: resource.name } }),
-      columns: {
-        Balked: ({ balked }) => balked,
-        Reneged: ({ renegeWaits }) => renegeWaits.count,
-        Preempted: ({ preempted }) => preempted,
-        "Avg Wait Before Renege": ({ renegeWaits }) => renegeWaits.mean,
-        "Max Wait Before Renege": ({ renegeWaits }) => renegeWaits.max,
-      },
+  summariser(stations, {
+    frame: "queue_summary",
+    row: ({ name, resource }) => ({ kpi: `queue/${name}`, labels: { Block: name, Resource: resource.name } }),
+    view: (subject) => subject,
+    columns: {
+      Balked: ({ balked }) => balked,
+      Reneged: ({ renegeWaits }) => renegeWaits.count,
+      Preempted: ({ preempted }) => preempted,
+      "Avg Wait Before Renege": ({ renegeWaits }) => renegeWaits.mean,
+      "Max Wait Before Renege": ({ renegeWaits }) => renegeWaits.max,
     },
-    stations,
-  );
+  });
 
-/** Of a count, only the total is reported; a time-persistent statistic has no observations. */
-const spreadOf = ({ kind, gauge, observations }: UserStatistic) =>
-  kind === "count" ? undefined : kind === "time_persistent" ? gauge : observations;
-
+/** A count has no spread, and a time-persistent statistic no observations. */
 export const userSummary = (chart: Chart) =>
-  summariser<UserStatistic>(
-    {
-      frame: "user_summary",
-      kpiColumn: "Value",
-      row: ({ name, kind }) => ({ kpi: `user/${name}`, labels: { Statistic: name, Kind: kind } }),
-      columns: {
-        Count: ({ kind, observations }) => (kind === "time_persistent" ? NaN : observations.count),
-        Value: (statistic, now, window) => statistic.value(now, window),
-        Min: (statistic) => spreadOf(statistic)?.min ?? NaN,
-        Max: (statistic) => spreadOf(statistic)?.max ?? NaN,
-        Std: ({ kind, observations }) => (kind === "count" ? NaN : observations.deviation),
-      },
+  summariser(chart.statistics, {
+    frame: "user_summary",
+    kpiColumn: "Value",
+    row: ({ name, kind }) => ({ kpi: `user/${name}`, labels: { Statistic: name, Kind: kind } }),
+    view: (subject) => subject,
+    columns: {
+      Count: ({ kind, observations }) => (kind === "time_persistent" ? NaN : observations.count),
+      Value: (statistic, window) => statistic.value(window),
+      Min: ({ kind, observations }) => (kind === "count" ? NaN : observations.min),
+      Max: ({ kind, observations, gauge }) =>
+        kind === "count" ? NaN : (kind === "time_persistent" ? gauge : observations).max,
+      Std: ({ kind, observations }) => (kind === "count" ? NaN : observations.deviation),
     },
-    chart.statistics,
-  );
+  });
 
-export interface Route {
-  readonly from: string;
-  readonly to: string;
-  readonly link: Link;
-}
-
-export const linkSummary = (routes: readonly Route[]) =>
-  summariser<Route>(
-    {
-      frame: "material_flow_summary",
-      row: ({ from, to }) => ({ kpi: `link/${from}->${to}`, labels: { From: from, To: to } }),
-      columns: { Entities: ({ link }) => link.count - link.earlier },
-    },
-    routes,
-  );
+export const linkSummary = (routes: readonly { readonly from: string; readonly to: string; readonly link: Link }[]) =>
+  summariser(routes, {
+    frame: "material_flow_summary",
+    row: ({ from, to }) => ({ kpi: `link/${from}->${to}`, labels: { From: from, To: to } }),
+    view: ({ link }) => link,
+    columns: { Entities: ({ count, earlier }) => count - earlier },
+  });
 
 export function chartSeries(chart: Chart): [name: string, read: () => number][] {
   const series: [string, () => number][] = [["system/WIP", () => chart.census.inProgress.value]];

@@ -19,6 +19,10 @@ export class Tally implements Kept {
     if (value > this.greatest) this.greatest = value;
   }
 
+  addAll(values: Float64Array): void {
+    for (let k = 0; k < values.length; k++) this.add(values[k]);
+  }
+
   get total(): number {
     return this.count === 0 ? 0 : this.first * this.count + this.sum;
   }

@@ -8,7 +8,8 @@ export interface Kept {
   state(): Readonly<Record<string, Field>>;
 }
 
-const isKept = (field: unknown): field is Kept => typeof field === "object" && field !== null && "state" in field;
+const isKept = (field: unknown): field is Kept =>
+  typeof field === "object" && field !== null && typeof Reflect.get(field, "state") === "function";
 
 const isNumberArray = (field: unknown) =>
   field instanceof Float64Array || field instanceof Int32Array || field instanceof Uint8Array;

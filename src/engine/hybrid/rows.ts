@@ -1,25 +1,26 @@
 import type { Summary, SummaryLayout } from "../replication.ts";
 
-/** One frame of results: its columns, each with the way to work it out for a subject. */
-export interface Frame<Subject> {
+/** One frame of results, with a row for each subject. `window` is the time since the statistics restarted. */
+export interface Frame<Subject, View> {
   readonly frame: string;
   readonly kpiColumn?: string;
   row(subject: Subject): SummaryLayout["rows"][number];
-  /** `window` is the time since the statistics restarted. */
-  readonly columns: Readonly<Record<string, (subject: Subject, now: number, window: number) => number>>;
+  /** What the columns of one row are worked out from. */
+  view(subject: Subject): View;
+  readonly columns: Readonly<Record<string, (view: View, window: number) => number>>;
 }
 
-export type Summariser = (now: number, window: number) => Summary[];
+export type Summariser = (window: number) => Summary[];
 
 /** The layout is made once, and shared by all replications. A frame with no rows is left out. */
-export function summariser<Subject>(definition: Frame<Subject>, subjects: readonly Subject[]): Summariser {
-  const { row, columns, ...rest } = definition;
+export function summariser<Subject, View>(subjects: readonly Subject[], definition: Frame<Subject, View>): Summariser {
+  const { row, view, columns, ...rest } = definition;
   const layout: SummaryLayout = { ...rest, columns: Object.keys(columns), rows: subjects.map(row) };
   const figures = Object.values(columns);
-  return (now, window) => {
+  return (window) => {
     const values = new Float64Array(subjects.length * figures.length);
     let at = 0;
-    for (const subject of subjects) for (const figure of figures) values[at++] = figure(subject, now, window);
+    for (const each of subjects.map(view)) for (const figure of figures) values[at++] = figure(each, window);
     return subjects.length === 0 ? [] : [{ layout, values }];
   };
 }

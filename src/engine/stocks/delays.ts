@@ -3,20 +3,22 @@
  * the model's own. Each maker returns the formula of the output.
  */
 import { Fault } from "../../problems/fault.ts";
+import { placed } from "../placed-fault.ts";
 import { Flow } from "./flow.ts";
 import { Pipeline, Sample } from "./held.ts";
 import { Level } from "./level.ts";
 import type { Stocks } from "./stocks.ts";
 
 type Formula = () => number;
+type Owner = { readonly name: string; readonly path: string };
 
 export class DelayMaker {
   private readonly stocks: Stocks;
-  private readonly name: string;
+  private readonly owner: Owner;
 
-  constructor(stocks: Stocks, name: string) {
+  constructor(stocks: Stocks, owner: Owner) {
     this.stocks = stocks;
-    this.name = name;
+    this.owner = { name: owner.name, path: owner.path };
   }
 
   /** Stages in a row, each emptying into the next, so that what enters comes out. */
@@ -61,7 +63,7 @@ export class DelayMaker {
   }
 
   /** The input at the last reading at which the condition held. */
-  sample(condition: () => boolean, input: Formula, initial: Formula): Formula {
+  sample(condition: Formula, input: Formula, initial: Formula): Formula {
     const sample = new Sample(condition, input);
     const before = this.constant(initial);
     this.stocks.held.push(sample);
@@ -90,16 +92,16 @@ export class DelayMaker {
 
   private integral(initial: Formula, rate?: Formula): Formula {
     const { reader } = this.stocks;
-    const level = new Level({ name: this.name, initial, startsLate: true });
+    const level = new Level({ ...this.owner, initial, startsLate: true });
     reader.levels.push(level);
-    if (rate !== undefined) reader.flows.push(new Flow({ name: this.name, to: level, formula: rate, biflow: true }));
+    if (rate !== undefined) reader.flows.push(new Flow({ ...this.owner, to: level, formula: rate, biflow: true }));
     return () => reader.level(level);
   }
 
   private perStage(delayTime: Formula, order: number): Formula {
     return () => {
       const time = delayTime();
-      if (!(time > 0)) throw new Fault(`The delay time of ${this.name} is ${time}.`, "It has to be above 0.");
+      if (!(time > 0)) throw placed(new Fault(`The delay time is ${time}.`, "It has to be above 0."), this.owner);
       return time / order;
     };
   }

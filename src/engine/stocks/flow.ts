@@ -1,8 +1,10 @@
+import type { Place } from "../../problems/problem.ts";
 import type { Kept } from "../hybrid/kept.ts";
 import type { Level } from "./level.ts";
 
 export interface FlowSettings {
   readonly name: string;
+  readonly path: string;
   /** A missing end is outside the model. */
   readonly from?: Level;
   readonly to?: Level;
@@ -16,6 +18,7 @@ export interface FlowSettings {
 
 /** Rates here are per unit of the model's time, at the source. */
 export class Flow implements Kept {
+  readonly place: Place;
   readonly name: string;
   readonly from: Level | undefined;
   readonly to: Level | undefined;
@@ -38,6 +41,7 @@ export class Flow implements Kept {
   timeLimited = 0;
 
   constructor(settings: FlowSettings) {
+    this.place = { path: settings.path };
     this.name = settings.name;
     this.from = settings.from;
     this.to = settings.to;

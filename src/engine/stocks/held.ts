@@ -7,16 +7,16 @@ export class Sample implements Held {
   readonly due = Infinity;
   started = false;
   value = 0;
-  private readonly condition: () => boolean;
+  private readonly condition: () => number;
   private readonly input: () => number;
 
-  constructor(condition: () => boolean, input: () => number) {
+  constructor(condition: () => number, input: () => number) {
     this.condition = condition;
     this.input = input;
   }
 
   beforeReading(): void {
-    if (!this.condition()) return;
+    if (this.condition() === 0) return;
     this.value = this.input();
     this.started = true;
   }

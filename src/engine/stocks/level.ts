@@ -1,3 +1,4 @@
+import type { Place } from "../../problems/problem.ts";
 import type { Kept } from "../hybrid/kept.ts";
 import { later } from "../hybrid/later.ts";
 import type { Flow } from "./flow.ts";
@@ -15,6 +16,7 @@ export interface Threshold {
 
 export interface LevelSettings {
   readonly name: string;
+  readonly path: string;
   readonly unit?: string;
   readonly initial: () => number;
   /** Whether `initial` waits until the agents have been initialised, unless the level is read before. */
@@ -33,6 +35,7 @@ const ROUNDING = 1e-12;
 
 /** A level moves in a straight line from `value`, which it had when the stocks were last brought up to date. */
 export class Level implements Kept {
+  readonly place: Place;
   readonly settings: LevelSettings;
   readonly min: number;
   readonly capacity: number;
@@ -63,6 +66,7 @@ export class Level implements Kept {
   due = Infinity;
 
   constructor(settings: LevelSettings) {
+    this.place = { path: settings.path };
     this.settings = settings;
     this.min = settings.min ?? -Infinity;
     this.capacity = settings.capacity ?? Infinity;

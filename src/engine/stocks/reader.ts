@@ -1,20 +1,23 @@
 import { Fault } from "../../problems/fault.ts";
 import type { Clock } from "../clock/clock.ts";
 import type { Kept } from "../hybrid/kept.ts";
+import { placed } from "../placed-fault.ts";
 import { applyBounds } from "./bounds.ts";
 import type { Flow } from "./flow.ts";
 import type { Level } from "./level.ts";
 
-/** A named formula, worked out once however often one reading needs it. */
-export class Auxiliary {
-  readonly name: string;
+/** A formula that is worked out once, however often one reading needs it. */
+export class Auxiliary implements Kept {
   readonly formula: () => number;
-  value = 0;
+  value = NaN;
   readAt = -1;
 
-  constructor(name: string, formula: () => number) {
-    this.name = name;
+  constructor(formula: () => number) {
     this.formula = formula;
+  }
+
+  state() {
+    return { value: this.value };
   }
 }
 
@@ -25,6 +28,7 @@ const MOST_PASSES = 100;
 export class Reader implements Kept {
   readonly levels: Level[] = [];
   readonly flows: Flow[] = [];
+  readonly auxiliaries: Auxiliary[] = [];
   /** When the levels had their `value`. */
   since = 0;
   /** Whether the rates have been read yet in this run. */
@@ -41,10 +45,14 @@ export class Reader implements Kept {
     this.clock = clock;
   }
 
+  get elapsed(): number {
+    return this.clock.now - this.since;
+  }
+
   level(level: Level): number {
     if (this.reading) return level.trial;
     if (!level.started) this.start(level);
-    return level.valueAt(this.clock.now, this.clock.now - this.since);
+    return level.valueAt(this.clock.now, this.elapsed);
   }
 
   /** After limiting, in the flow's own time unit. */
@@ -79,10 +87,13 @@ export class Reader implements Kept {
   start(level: Level): void {
     const value = this.initial(level.settings.initial);
     if (!(Number.isFinite(value) && value >= level.min && value <= level.capacity))
-      throw new Fault(
-        `The level "${level.name}" cannot start at ${value}.`,
-        `It has to be a finite number from ${level.min} to ${level.capacity}. "min": null removes the floor.`,
-        "E_LEVEL_BOUNDS",
+      throw placed(
+        new Fault(
+          `The level "${level.name}" cannot start at ${value}.`,
+          `It has to be a finite number from ${level.min} to ${level.capacity}. "min": null removes the floor.`,
+          "E_LEVEL_BOUNDS",
+        ),
+        level.place,
       );
     level.value = value;
     level.started = true;
@@ -117,8 +128,8 @@ export class Reader implements Kept {
   }
 
   state() {
-    const { levels, flows, since, running, starting, reading, depth } = this;
-    return { levels, flows, since, running, starting, reading, depth };
+    const { levels, flows, auxiliaries, since, running, starting, reading, depth } = this;
+    return { levels, flows, auxiliaries, since, running, starting, reading, depth };
   }
 
   private stage(step: number, time: number, weight: number): void {
@@ -147,9 +158,9 @@ export class Reader implements Kept {
   private ask(flow: Flow): void {
     const rate = flow.formula() * flow.scale;
     if (!Number.isFinite(rate))
-      throw new Fault(
-        `The rate of "${flow.name}" is ${rate}.`,
-        "If a level has run away, try a smaller simulation.sd.dt.",
+      throw placed(
+        new Fault(`The rate of "${flow.name}" is ${rate}.`, "If a level has run away, try a smaller simulation.sd.dt."),
+        flow.place,
       );
     flow.asked = rate > 0 || flow.biflow ? rate : 0;
     flow.readAt = this.readings;

@@ -35,6 +35,8 @@ export class Stocks implements Kept {
   watch = new Watch([]);
   /** Transfers and crossed thresholds so far. */
   jumps = 0;
+  /** How often the rates have been read. */
+  readings = 0;
   private readonly clock: Clock;
   private readonly grid: TimeGrid | undefined;
   private readonly averages: boolean;
@@ -118,8 +120,8 @@ export class Stocks implements Kept {
   }
 
   state() {
-    const { reader, held, watch, jumps, readingDue, due, crossingsAtOnce } = this;
-    return { reader, held, watch, jumps, readingDue, due, crossingsAtOnce };
+    const { reader, held, jumps, readingDue, due, crossingsAtOnce } = this;
+    return { reader, held, jumps, readingDue, due, crossingsAtOnce };
   }
 
   /** Brings the levels and their statistics up to now, and fires the thresholds that they have reached. */
@@ -155,6 +157,7 @@ export class Stocks implements Kept {
     const { reader, held, grid } = this;
     const { now } = this.clock;
     this.watch.note();
+    this.readings++;
     for (const value of held) value.beforeReading(now);
     reader.readRates();
     let nextSwitch = Infinity;

@@ -1,6 +1,7 @@
 /** The frames `level_summary` and `flow_summary`. Reporting changes nothing, so it can be done at any time. */
 import { Fault } from "../../problems/fault.ts";
-import { type Summariser, summariser } from "../hybrid/rows.ts";
+import { summariser } from "../hybrid/rows.ts";
+import { placed } from "../placed-fault.ts";
 import type { Flow } from "./flow.ts";
 import { Ledger } from "./ledger.ts";
 import type { Level } from "./level.ts";
@@ -8,64 +9,58 @@ import type { Reader } from "./reader.ts";
 
 const percent = (time: number, window: number) => (100 * time) / window;
 
-/** The level's ledger as it would stand now. Conservation is checked on the way. */
-function ledgerNow(reader: Reader, level: Level, now: number): Ledger {
+/** The level's value and ledger as they would stand now. Conservation is checked on the way. */
+function accountOf(reader: Reader, level: Level) {
   const value = reader.level(level);
   const ledger = Object.assign(new Ledger(), level.ledger);
-  ledger.accrue(level, now - reader.since, value);
-  if (!ledger.balances(value))
-    throw new Fault(
-      `The level "${level.name}" is not conserved: it had ${ledger.opening}, gained ${ledger.totalIn} and lost ${ledger.totalOut}, yet holds ${value}.`,
-      "Its values may be too large, or too far apart in size, for double precision.",
-    );
-  return ledger;
+  ledger.accrue(level, reader.elapsed, value);
+  if (ledger.balances(value)) return { ...ledger, value };
+  const { opening, totalIn, totalOut } = ledger;
+  const message = `The level "${level.name}" is not conserved: it had ${opening}, gained ${totalIn} and lost ${totalOut}, yet holds ${value}.`;
+  throw placed(new Fault(message, "Its values may be too far apart in size for double precision."), level.place);
 }
 
-export function levelSummary(reader: Reader, levels: readonly Level[]): Summariser {
-  const of = (figure: (ledger: Ledger, window: number) => number) => (level: Level, now: number, window: number) =>
-    figure(ledgerNow(reader, level, now), window);
-  return summariser<Level>(
-    {
-      frame: "level_summary",
-      row: ({ name, settings }) => ({ kpi: `level/${name}`, labels: { Level: name, Unit: settings.unit ?? "" } }),
-      columns: {
-        Average: of((ledger, window) =>
-          window > 0 ? ledger.area / window : ledger.opening + ledger.totalIn - ledger.totalOut,
-        ),
-        Min: of((ledger) => ledger.least),
-        Max: of((ledger) => ledger.greatest),
-        Final: (level) => reader.level(level),
-        "Time Empty %": of((ledger, window) => percent(ledger.timeEmpty, window)),
-        "Time Full %": of((ledger, window) => percent(ledger.timeFull, window)),
-        "Total In": of((ledger) => ledger.totalIn),
-        "Total Out": of((ledger) => ledger.totalOut),
-        Spilled: of((ledger) => ledger.spilled),
-        Unmet: of((ledger) => ledger.unmet),
-      },
+export const levelSummary = (reader: Reader, levels: readonly Level[]) =>
+  summariser(levels, {
+    frame: "level_summary",
+    row: ({ name, settings }) => ({ kpi: `level/${name}`, labels: { Level: name, Unit: settings.unit ?? "" } }),
+    view: (level) => accountOf(reader, level),
+    columns: {
+      Average: ({ area, value }, window) => (window > 0 ? area / window : value),
+      Min: ({ least }) => least,
+      Max: ({ greatest }) => greatest,
+      Final: ({ value }) => value,
+      "Time Empty %": ({ timeEmpty }, window) => percent(timeEmpty, window),
+      "Time Full %": ({ timeFull }, window) => percent(timeFull, window),
+      "Total In": ({ totalIn }) => totalIn,
+      "Total Out": ({ totalOut }) => totalOut,
+      Spilled: ({ spilled }) => spilled,
+      Unmet: ({ unmet }) => unmet,
     },
-    levels,
-  );
-}
+  });
 
-export function flowSummary(reader: Reader, flows: readonly Flow[]): Summariser {
-  const total = (flow: Flow, now: number) => flow.total + flow.rate * (now - reader.since);
-  return summariser<Flow>(
-    {
-      frame: "flow_summary",
-      row: ({ name, from, to }) => ({
-        kpi: `flow/${name}`,
-        labels: { Flow: name, From: from?.name ?? "", To: to?.name ?? "" },
-      }),
-      columns: {
-        Total: total,
-        "Avg Rate": (flow, now, window) => total(flow, now) / window / flow.scale,
-        // A rate that has not yet run for any time is no peak.
-        "Peak Rate": (flow, now, window) =>
-          (now > reader.since || window === 0 ? Math.max(flow.peak, flow.rate) : flow.peak) / flow.scale,
-        "Time Limited %": (flow, now, window) =>
-          percent(flow.timeLimited + (flow.limited ? now - reader.since : 0), window),
-      },
+export const flowSummary = (reader: Reader, flows: readonly Flow[]) =>
+  summariser(flows, {
+    frame: "flow_summary",
+    row: ({ name, from, to }) => ({
+      kpi: `flow/${name}`,
+      labels: { Flow: name, From: from?.name ?? "", To: to?.name ?? "" },
+    }),
+    view: ({ total, peak, timeLimited, rate, limited, scale }) => ({
+      total: total + rate * reader.elapsed,
+      // A rate that has not yet run for any time is no peak.
+      peak: reader.elapsed > 0 ? Math.max(peak, rate) : peak,
+      timeLimited: timeLimited + (limited ? reader.elapsed : 0),
+      scale,
+    }),
+    columns: {
+      Total: ({ total }) => total,
+      "Avg Rate": ({ total, scale }, window) => total / window / scale,
+      "Peak Rate": ({ peak, scale }, window) => (window > 0 ? peak / scale : NaN),
+      "Time Limited %": ({ timeLimited }, window) => percent(timeLimited, window),
+      // A model with prices, impacts or thresholds on flows is refused.
+      Cost: () => 0,
+      Impact: () => 0,
+      Starts: () => 0,
     },
-    flows,
-  );
-}
+  });

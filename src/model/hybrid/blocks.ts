@@ -8,6 +8,7 @@ import type { TimeUnit } from "../units.ts";
 import { type BlockDocument, type ParametersOf, type RequestDocument, SEPARATE_MODES } from "./block-schema.ts";
 import type { Assignment, Behaviour, Level, Request, Resource, Timespan } from "./checked.ts";
 import { checkDuration, checkTimetable, TIMETABLE } from "./durations.ts";
+import { entityTypeNamed } from "./entity-types.ts";
 import { refuseFeature } from "./unsupported.ts";
 
 export interface Declared {
@@ -19,8 +20,6 @@ export interface Declared {
 
 const CODE = "E_EXPRESSION";
 const INVALID: Behaviour = { kind: "invalid" };
-
-export const entityTypeNamed = (name: string) => name.toUpperCase() || "DEFAULT";
 
 export class BlockChecker {
   private readonly checker: Checker;

@@ -1,0 +1,327 @@
+/** Each block of the model, as one of the engine's. */
+import { Batch, Separate } from "../../engine/blocks/batch.ts";
+import type { Block, Formula } from "../../engine/blocks/block.ts";
+import { Create } from "../../engine/blocks/create.ts";
+import { byChance, byLargestRemainder, Decide, firstTrue } from "../../engine/blocks/decide.ts";
+import { NONE } from "../../engine/blocks/entities.ts";
+import { Gate, Hold } from "../../engine/blocks/hold.ts";
+import { Match } from "../../engine/blocks/match.ts";
+import { UserStatistic } from "../../engine/blocks/record.ts";
+import { Release } from "../../engine/blocks/release.ts";
+import { Station } from "../../engine/blocks/station.ts";
+import { Act, Delay, Dispose, Duplicate } from "../../engine/blocks/steps.ts";
+import { Backlog, WaitingTransfer } from "../../engine/blocks/transfer.ts";
+import { random } from "../../engine/random/stream.ts";
+import { amountOf } from "../../engine/stocks/stocks.ts";
+import type { Value } from "../../engine/values/dynamic.ts";
+import type * as checked from "../../model/hybrid/checked.ts";
+import type { BlockOf } from "../../model/hybrid/checked.ts";
+import { problem } from "../../problems/problem.ts";
+import { lowerActions } from "../lower/actions.ts";
+import { asValue } from "../lower/convert.ts";
+import { lowerCondition, lowerExpression, lowerNumber } from "../lower/expression.ts";
+import { attempt, type Scope } from "../lower/scope.ts";
+import { and, apply, numberIn, TRUE } from "../tree/build.ts";
+import type { Statement } from "../tree/nodes.ts";
+import { traitsOf, uses } from "../tree/traits.ts";
+import { NUMBER } from "../tree/types.ts";
+import { drifts } from "../tree/world.ts";
+import { type Bridge, ENTITY, type HybridFact } from "./bridge.ts";
+import { lowerDuration, lowerTimespan } from "./durations.ts";
+import type { EntityLowering } from "./entities.ts";
+import type { JoinLowering } from "./joins.ts";
+import type { QuantityLowering } from "./quantities.ts";
+import type { QueueLowering } from "./queues.ts";
+import { signsOf } from "./signs.ts";
+import { type Maker, remembered } from "./workshop.ts";
+
+export interface Lowerings {
+  readonly bridge: Bridge;
+  readonly entities: EntityLowering;
+  readonly queues: QueueLowering;
+  readonly quantities: QuantityLowering;
+  readonly joins: JoinLowering;
+}
+
+/** What the blocks of one chart share. */
+export class Commons {
+  readonly statistics = new Map<string, Maker<UserStatistic>>();
+  readonly backlogs = new Map<string, Maker<Backlog>>();
+}
+
+const OWN_QUEUE: HybridFact = { name: "queue_length", of: "queues" };
+
+export class BlockLowering {
+  private readonly parts: Lowerings;
+  private readonly commons: Commons;
+  private readonly bridge: Bridge;
+  private readonly block: checked.Block;
+  private readonly name: string;
+  private readonly stream: string;
+  private readonly scope: Scope;
+
+  constructor(parts: Lowerings, commons: Commons, block: checked.Block) {
+    this.parts = parts;
+    this.commons = commons;
+    this.bridge = parts.bridge;
+    this.block = block;
+    this.name = block.name;
+    this.stream = `block/${block.name}`;
+    this.scope = parts.entities.scope(block.path);
+  }
+
+  /** `mayBlock` tells whether the block's entities can find a full queue ahead. */
+  lower(mayBlock: boolean): Maker<Block> {
+    const idle: Maker<Block> = ({ chart }) => new Hold(chart, this.name);
+    return attempt(this.scope, idle, () => this.behaviour(mayBlock) ?? idle);
+  }
+
+  private behaviour(mayBlock: boolean): Maker<Block> | undefined {
+    const { block, name, parts, stream } = this;
+    switch (block.kind) {
+      case "create":
+        return this.create(block);
+      case "dispose": {
+        const duration = this.duration(block.duration);
+        const removal = block.removesAgent ? parts.joins.removal(block.path, stream) : undefined;
+        return (workshop) => new Dispose(workshop.chart, name, duration(workshop), removal?.(workshop));
+      }
+      case "delay":
+      case "signal": {
+        const duration = this.duration(block.duration);
+        const raise = block.kind === "signal" ? parts.joins.signal(block.signal) : undefined;
+        return (workshop) => new Delay(workshop.chart, name, duration(workshop), raise?.(workshop));
+      }
+      case "station":
+        return this.station(block, mayBlock);
+      case "release": {
+        const [resource, duration] = [parts.queues.resource(block.resource), this.duration(block.duration)];
+        return (workshop) => new Release(workshop.chart, name, resource(workshop), duration(workshop), mayBlock);
+      }
+      case "chance":
+        return this.chance(block);
+      case "branch": {
+        const tests = block.conditions.map((each) =>
+          this.bridge.formula<boolean>(lowerCondition(each, this.scope), stream),
+        );
+        return (workshop) => new Decide(workshop.chart, name, firstTrue(tests.map((make) => make(workshop))));
+      }
+      case "assign":
+        return this.act(
+          block.assignments.map((each) => this.assignment(each)),
+          block.assignments.some(({ of }) => of !== "entity"),
+          false,
+        );
+      case "send":
+        return this.act([this.statements(lowerActions([block], this.scope))], true, true);
+      case "gate":
+        return this.gate(block);
+      case "transfer":
+        return this.transfer(block);
+      case "record":
+        return this.record(block);
+      case "batch": {
+        const type = parts.entities.type(block.entityType);
+        const maxWait = block.maxWait && lowerTimespan(this.bridge, block.maxWait, this.scope, stream);
+        return (workshop) => new Batch(workshop.chart, name, { size: block.size, type, maxWait: maxWait?.(workshop) });
+      }
+      case "separate":
+        return this.separate(block);
+      case "duplicate":
+        return ({ chart }) => new Duplicate(chart, name, block.total);
+      case "match":
+        return this.match(block);
+      default:
+        return undefined;
+    }
+  }
+
+  private duration(duration: checked.Duration): Maker<Formula> {
+    return lowerDuration(this.bridge, duration, this.scope, this.stream).make;
+  }
+
+  private statements(statements: Statement[]): Maker<Formula<void>> {
+    return this.bridge.routine({ statements }, [ENTITY], this.stream);
+  }
+
+  /** With `stirs`, agents and rates follow what was done before the entity moves on. */
+  private act(actions: readonly Maker<Formula<void>>[], stirs: boolean, takesOver: boolean): Maker<Block> {
+    const { lowering, model } = this.bridge;
+    return (workshop) => {
+      const steps = actions.map((make) => make(workshop));
+      if (stirs && lowering.populations.length > 0) steps.push(() => workshop.host.settle());
+      if (stirs && model.flows.some((flow) => this.parts.quantities.facts.has(flow)))
+        steps.push(() => workshop.stocks.runDue());
+      return new Act(workshop.chart, this.name, steps, takesOver);
+    };
+  }
+
+  private create(block: BlockOf<"create">): Maker<Block> {
+    const { bridge, parts, stream } = this;
+    const { arrivals, path } = block;
+    const type = parts.entities.type(block.entityType);
+    const birth = block.population && parts.joins.birth(block.population, path, stream);
+    const made =
+      (gaps: Maker<Formula | readonly number[]>): Maker<Block> =>
+      (workshop) =>
+        new Create(workshop.chart, block.name, { ...block, type, gaps: gaps(workshop), bear: birth?.(workshop) });
+    if ("times" in arrivals) return made(() => arrivals.times);
+    const { make, fixed } = lowerDuration(bridge, arrivals, bridge.lowering.scope(path), stream);
+    if (fixed === 0 && block.maxArrivals === Infinity)
+      bridge.lowering.report(
+        problem(
+          "E_DIST_PARAM_VALUE",
+          arrivals,
+          "With no gap between arrivals, time would never pass.",
+          "Give a gap above 0, or max_arrivals.",
+        ),
+      );
+    return made(make);
+  }
+
+  private station(
+    { resource, request, duration: written, releases }: BlockOf<"station">,
+    mayBlock: boolean,
+  ): Maker<Block> {
+    const { bridge, parts, stream, scope } = this;
+    const priority = lowerNumber(request.priority, scope);
+
+    const ranks = numberIn(priority) === 0 ? undefined : bridge.formula<number>(priority, stream);
+    const balks =
+      request.balkIf &&
+      bridge.formula<boolean>(
+        lowerCondition(
+          request.balkIf,
+          this.withQueueLength(() => make),
+        ),
+        stream,
+      );
+    const patience = request.patience && lowerTimespan(bridge, request.patience, scope, stream);
+    const duration = this.duration(written);
+    const make: Maker<Station> = (workshop) => {
+      const reasons = workshop.chart.entities.attributes[parts.entities.columns.get("left_reason") ?? NONE];
+      return new Station(workshop.chart, this.name, {
+        ...request,
+        resource: parts.queues.resource(resource)(workshop),
+        duration: duration(workshop),
+        priority: ranks?.(workshop),
+        balks: balks?.(workshop),
+        patience: patience?.(workshop),
+        turnAway: reasons?.set.bind(reasons),
+        releases,
+        mayBlock,
+      });
+    };
+    return (workshop) => workshop.the(make);
+  }
+
+  private withQueueLength(station: () => Maker<Station>): Scope {
+    const length = this.bridge.external({ name: "queue length", type: NUMBER, reads: [OWN_QUEUE] }, (workshop) => {
+      const made = workshop.the(station());
+      return () => made.queueLength;
+    });
+    return this.parts.entities.scope(this.block.path, new Map([["queue_length", apply(length, [])]]));
+  }
+
+  private chance({ probabilities }: BlockOf<"chance">): Maker<Block> {
+    if (this.bridge.model.deterministic)
+      return ({ chart }) => new Decide(chart, this.name, byLargestRemainder(probabilities));
+    const place = this.bridge.stream(this.stream);
+    return (workshop) => {
+      const [{ words }, at] = [workshop.streams, place(workshop)];
+      return new Decide(
+        workshop.chart,
+        this.name,
+        byChance(probabilities, () => random(words, at)),
+      );
+    };
+  }
+
+  private assignment(assignment: checked.Assignment): Maker<Formula<void>> {
+    const { of, name, value, path } = assignment;
+    if (of === "variable")
+      return this.statements(lowerActions([{ kind: "set", target: name, value, path }], this.scope));
+    if (of === "agent")
+      return this.statements(
+        attempt(this.scope, [], () => this.parts.joins.writeAgent(assignment, lowerExpression(value, this.scope))),
+      );
+    const formula = this.bridge.formula<Value>(lowerExpression(value, this.scope, asValue), this.stream);
+    const setter = this.parts.entities.setter(assignment);
+    return (workshop) => {
+      const [evaluate, set] = [formula(workshop), setter(workshop)];
+      return (entity) => set(entity, evaluate(entity));
+    };
+  }
+
+  private gate({ conditions, scanInterval }: BlockOf<"gate">): Maker<Block> {
+    const node = conditions
+      .map((condition) => lowerCondition(condition, this.scope))
+      .reduceRight((rest, first) => and(first, rest), TRUE);
+    const { reads, draws } = traitsOf(node);
+    const test = this.bridge.formula<boolean>(node, this.stream);
+    const signs = signsOf(this.bridge, reads);
+    const settings = {
+      shared: !draws && !uses(node, ENTITY),
+      scanInterval: draws || [...reads].some(drifts) ? scanInterval : undefined,
+    };
+    return (workshop) =>
+      new Gate(workshop.chart, this.name, { ...settings, test: test(workshop), watch: workshop.watch(signs) });
+  }
+
+  private transfer({ level: declared, amount: written, mode, waits }: BlockOf<"transfer">): Maker<Block> {
+    const level = this.parts.quantities.level(declared);
+    const formula = this.bridge.formula<number>(lowerNumber(written, this.scope), this.stream);
+    const amount: Maker<Formula> = (workshop) => {
+      const asked = formula(workshop);
+      return (entity) => amountOf(asked(entity));
+    };
+    if (waits) {
+      const backlog = remembered(
+        this.commons.backlogs,
+        `${mode} ${declared.name}`,
+        () => (workshop) => new Backlog(workshop.chart, workshop.stocks, level(workshop), mode),
+      );
+      return (workshop) => new WaitingTransfer(workshop.chart, this.name, workshop.the(backlog), amount(workshop));
+    }
+    const move: Maker<Formula<void>> = (workshop) => {
+      const [{ stocks }, from, asked] = [workshop, level(workshop), amount(workshop)];
+      return (entity) => stocks.transfer(from, mode, asked(entity));
+    };
+    return this.act([move], true, true);
+  }
+
+  private record({ statistic: name, statisticKind: kind, value }: BlockOf<"record">): Maker<Block> {
+    const statistic = remembered(this.commons.statistics, name, () => ({ chart }) => {
+      const made = new UserStatistic(chart.clock, name, kind);
+      chart.statistics.push(made);
+      return made;
+    });
+    const formula =
+      kind === "time_between" ? undefined : this.bridge.formula<number>(lowerNumber(value, this.scope), this.stream);
+    const observe: Maker<Formula<void>> = (workshop) => {
+      const [made, observed, { clock }] = [workshop.the(statistic), formula?.(workshop), workshop.host];
+      return (entity) => made.record(clock.now, observed === undefined ? 0 : observed(entity));
+    };
+    return this.act([observe], false, false);
+  }
+
+  private separate({ attributes, path }: BlockOf<"separate">): Maker<Block> {
+    if (attributes === "all") return ({ chart }) => new Separate(chart, this.name, chart.entities.attributes);
+    const columns = attributes.map((name) => this.parts.entities.ownColumn(name, { path: `${path}/params/attrs` }));
+    return (workshop) =>
+      new Separate(
+        workshop.chart,
+        this.name,
+        columns.map((make) => make(workshop)),
+      );
+  }
+
+  private match({ count, batchType: typeName, attribute, path }: BlockOf<"match">): Maker<Block> {
+    const { entities } = this.parts;
+    const batchType = typeName === undefined ? undefined : entities.type(typeName);
+    const node =
+      attribute === undefined ? undefined : entities.attribute(attribute, { path: `${path}/params/match_on` });
+    const key = node && this.bridge.formula<Value>(asValue(node), this.stream);
+    return (workshop) => new Match(workshop.chart, this.name, { count, batchType, key: key?.(workshop) });
+  }
+}

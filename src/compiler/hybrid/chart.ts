@@ -1,0 +1,90 @@
+/** The model's resources, blocks and links, joined into the engine's chart. */
+import { Link } from "../../engine/blocks/block.ts";
+import type { Resource } from "../../engine/blocks/resource.ts";
+import { Station } from "../../engine/blocks/station.ts";
+import { Delay } from "../../engine/blocks/steps.ts";
+import * as summaries from "../../engine/blocks/summaries.ts";
+import type { Series } from "../../engine/hybrid/part.ts";
+import type * as checked from "../../model/hybrid/checked.ts";
+import { exitsOf, queuesAhead } from "../../model/hybrid/routes.ts";
+import { BlockLowering, Commons, type Lowerings } from "./blocks.ts";
+import { lowerDuration } from "./durations.ts";
+import type { Reporting } from "./stocks.ts";
+import type { Maker } from "./workshop.ts";
+
+export interface Wiring extends Reporting {
+  /** The model's links, in its order. */
+  readonly links: readonly Link[];
+  /** For each of the engine's blocks, where it stands in the model. */
+  readonly paths: readonly string[];
+}
+
+export interface LoweredChart {
+  readonly resources: readonly Maker<Resource>[];
+  /** Follows the resources and the stocks. */
+  readonly wire: Maker<Wiring>;
+}
+
+export function lowerChart(parts: Lowerings): LoweredChart {
+  const { bridge, entities, queues, joins } = parts;
+  const { model } = bridge;
+  const commons = new Commons();
+  const exits = exitsOf(model);
+  const blocks = model.blocks.map((block, place) =>
+    new BlockLowering(parts, commons, block).lower(queuesAhead(model.blocks, exits, place).length > 0),
+  );
+  const ends = ({ source, target }: checked.Link) => ({
+    from: model.blocks[source].name,
+    to: model.blocks[target].name,
+  });
+  const nameOf = (link: checked.Link) => `${ends(link).from}->${ends(link).to}`;
+  const delays = model.links.map(
+    (link) => link.delay && lowerDuration(bridge, link.delay, entities.scope(link.path), `link/${nameOf(link)}`).make,
+  );
+  const stations = model.blocks.filter((block) => block.kind === "station");
+  const contested = new Set(stations.filter(({ request }) => request.preempts).map(({ resource }) => resource));
+  const resources = model.resources.map((resource) =>
+    queues.lowerResource(
+      resource,
+      stations.flatMap((block) => (block.resource === resource ? block.request : [])),
+    ),
+  );
+  const losing = new Set<checked.Block>(
+    stations.filter(({ request, resource }) => request.balkIf || request.patience || contested.has(resource)),
+  );
+
+  const wire: Maker<Wiring> = (workshop) => {
+    const { chart } = workshop;
+    const made = blocks.map((make) => make(workshop));
+    const paths = model.blocks.map(({ path }) => path);
+    const links = model.links.map((link, k) => {
+      const duration = delays[k]?.(workshop);
+      const way = duration && new Delay(chart, nameOf(link), duration);
+      way?.exits.push(new Link(made[link.target]));
+      if (way) paths.push(link.path);
+      const first = new Link(way ?? made[link.target]);
+      made[link.source].exits.push(first);
+      return first;
+    });
+    for (const [place, entrance] of [...joins.entrances].sort(([a], [b]) => a - b))
+      paths[workshop.the(entrance).index] = paths[place];
+    if (made.length + chart.resources.length === 0) return { links, paths, series: [], summarisers: [] };
+    const departures = model.counted.map((block): Series => {
+      const counted = made[model.blocks.indexOf(block)];
+      return [`block/${block.name}/out`, () => counted.departures];
+    });
+    const summarisers = [
+      summaries.systemSummary(chart),
+      summaries.entitySummary(chart),
+      summaries.resourceSummary(chart),
+      summaries.storeSummary(chart),
+      summaries.queueSummary(
+        made.filter((_, place) => losing.has(model.blocks[place])).filter((block) => block instanceof Station),
+      ),
+      summaries.userSummary(chart),
+      summaries.linkSummary(model.links.map((link, k) => ({ ...ends(link), link: links[k] }))),
+    ];
+    return { links, paths, series: [...summaries.chartSeries(chart), ...departures], summarisers };
+  };
+  return { resources, wire };
+}

@@ -1,0 +1,164 @@
+import { Fault } from "../../problems/fault.ts";
+import type { Link } from "../blocks/block.ts";
+import type { Chart } from "../blocks/chart.ts";
+import { NONE } from "../blocks/entities.ts";
+import { flowCounts } from "../blocks/flow-counts.ts";
+import type { Clock } from "../clock/clock.ts";
+import type { FlowCounts, Part } from "../clock/part.ts";
+import type { SavedValue } from "../memory/saved.ts";
+import { PlacedFault } from "../placed-fault.ts";
+import type { SeriesLabel, Summary } from "../replication.ts";
+import type { Stocks } from "../stocks/stocks.ts";
+import { type Kept, restoreInto, saveField } from "./kept.ts";
+import type { Summariser } from "./rows.ts";
+import type { NamedStreams } from "./streams.ts";
+import type { Watch } from "./watch.ts";
+
+type SavedPart = { state: SavedValue; streams: ReturnType<NamedStreams["save"]> };
+
+export type Series = readonly [name: string, read: () => number];
+
+/** Tells the agents that wait on something of the chart's or the stocks' that it has changed. */
+export interface Announcement {
+  readonly watch: Watch;
+  announce(): void;
+}
+
+export interface Assembly {
+  readonly clock: Clock;
+  readonly chart: Chart;
+  readonly stocks: Stocks;
+  readonly streams: NamedStreams;
+  readonly series: readonly Series[];
+  readonly summarisers: readonly Summariser[];
+  readonly announcements: readonly Announcement[];
+  /** Every watch of the chart, the stocks and the announcements. */
+  readonly watches: readonly Watch[];
+  /** How many of the chart's blocks, the first, are the model's own. */
+  readonly ownBlocks: number;
+  readonly links: readonly Link[];
+  /** For each of the chart's blocks, where it stands in the model. */
+  readonly paths: readonly string[];
+}
+
+/** The flow chart and the stocks, as the clock drives them. In an instant the levels go first, then the entities. */
+export class HybridPart implements Part, Kept {
+  readonly series: readonly SeriesLabel[];
+  private readonly assembly: Assembly;
+  private readonly clock: Clock;
+  private readonly chart: Chart;
+  private readonly stocks: Stocks;
+  private readonly hasStocks: boolean;
+  private readonly blank: SavedValue;
+  private windowStart = 0;
+
+  constructor(assembly: Assembly) {
+    const { reader, held } = assembly.stocks;
+    this.assembly = assembly;
+    this.clock = assembly.clock;
+    this.chart = assembly.chart;
+    this.stocks = assembly.stocks;
+    this.hasStocks = reader.levels.length + reader.flows.length + held.length > 0;
+    this.series = assembly.series.map(([name]) => ({ name }));
+    this.blank = saveField(this);
+  }
+
+  reset(seed: number, replication: number): void {
+    restoreInto(this, this.blank);
+    this.assembly.streams.seed(seed, replication);
+  }
+
+  start(): void {
+    this.stocks.start();
+    for (const block of this.chart.blocks) block.start();
+    for (const { watch } of this.assembly.announcements) watch.note();
+  }
+
+  nextTime(): number {
+    return this.hasStocks ? Math.min(this.stocks.nextTime(), this.chart.nextTime()) : this.chart.nextTime();
+  }
+
+  /** A deadline runs only in a turn in which nothing else did, so the agents have had their say by then. */
+  runDue(): void {
+    const flowed = this.hasStocks && this.stocks.runDue();
+    try {
+      if (!this.chart.runEvents() && !flowed) this.chart.runDeadline();
+    } catch (error) {
+      throw this.inActiveBlock(error);
+    }
+    if (this.hasStocks) this.stocks.runDue();
+    const { announcements } = this.assembly;
+    for (let k = 0; k < announcements.length; k++) {
+      const { watch, announce } = announcements[k];
+      if (!watch.differs()) continue;
+      watch.note();
+      announce();
+    }
+  }
+
+  runAlone(until: number, before: number, budget: number): number {
+    const { clock } = this;
+    let left = budget;
+    let next = this.nextTime();
+    while (left > 0 && next <= until && next < before && next < Infinity) {
+      clock.now = next;
+      left -= Math.max(1, this.hasStocks || this.chart.waiters.length > 0 ? 0 : this.runAhead(until, before, left));
+      for (next = this.nextTime(); next <= clock.now; next = this.nextTime()) this.runDue();
+    }
+    clock.next = next;
+    return left;
+  }
+
+  /** At time 0 there is nothing to forget: what the agents did while they were initialised counts. */
+  restartStatistics(): void {
+    if (this.clock.now === 0) return;
+    this.windowStart = this.clock.now;
+    this.stocks.restartStatistics();
+    this.chart.restartStatistics();
+  }
+
+  sample(values: Float64Array, from: number): void {
+    const { series } = this.assembly;
+    for (let k = 0; k < series.length; k++) values[from + k] = series[k][1]();
+  }
+
+  summaries(): Summary[] {
+    return this.assembly.summarisers.flatMap((summarise) => summarise(this.clock.now - this.windowStart));
+  }
+
+  flowCounts(): FlowCounts {
+    return flowCounts(this.chart, this.assembly.ownBlocks, this.assembly.links);
+  }
+
+  save(): SavedPart {
+    return { state: saveField(this), streams: this.assembly.streams.save() };
+  }
+
+  restore({ state, streams }: SavedPart): void {
+    restoreInto(this, state);
+    this.assembly.streams.restore(streams);
+    for (const watch of this.assembly.watches) watch.note();
+  }
+
+  state() {
+    const { chart, stocks, windowStart } = this;
+    return { chart, stocks, windowStart };
+  }
+
+  private runAhead(until: number, before: number, budget: number): number {
+    try {
+      return this.chart.runAhead(until, before, budget);
+    } catch (error) {
+      throw this.inActiveBlock(error);
+    }
+  }
+
+  private inActiveBlock(error: unknown): unknown {
+    const { active, blocks } = this.chart;
+    if (active === NONE) return error;
+    const actor = `the block "${blocks[active].name}"`;
+    if (error instanceof PlacedFault)
+      return new PlacedFault(error.fault, error.place, error.actor ?? actor, error.position);
+    return error instanceof Fault ? new PlacedFault(error, { path: this.assembly.paths[active] }, actor) : error;
+  }
+}

@@ -1,0 +1,2 @@
+/** Entity types are kept in upper case. */
+export const entityTypeNamed = (name: string) => name.toUpperCase() || "DEFAULT";
