@@ -2,10 +2,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { checkProgram, compileModel } from "../../src/compiler/compile.ts";
 import { parseExpression } from "../../src/language/parser.ts";
 import { SyntaxFault } from "../../src/language/syntax-fault.ts";
 import { readMatrix, readSheet } from "../../src/model/files/sheet.ts";
 import { Fault } from "../../src/problems/fault.ts";
+import { TeemError } from "../../src/problems/problem.ts";
 import { check } from "./support.ts";
 
 const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 500), seed: Number(process.env.FUZZ_SEED ?? 1) };
@@ -66,8 +68,28 @@ function placesIn(value, keys: string[] = []): string[][] {
   return Object.keys(value).flatMap((key) => [[...keys, key], ...placesIn(value[key], [...keys, key])]);
 }
 
+/** Checks a model and, if it is sound and small, runs its first instants. */
+async function problemsOf(model, set) {
+  const checked = await check(model, { set });
+  const problems = await checkProgram(checked);
+  const sizes = [
+    ...checked.populations.map(({ maxCount }) => maxCount),
+    ...checked.spaces.map(({ cells }) => cells?.width ?? 0),
+  ];
+  if (problems.some(({ severity }) => severity === "error") || sizes.some((size) => size > 1000)) return problems;
+  try {
+    const run = (await compileModel(checked)).start();
+    run.step(5);
+    run.record();
+    return problems;
+  } catch (failure) {
+    if (!(failure instanceof TeemError)) throw failure;
+    return failure.problems;
+  }
+}
+
 async function expectLocated(model, set = {}) {
-  for (const { code, path, line, message } of (await check(model, { set })).problems) {
+  for (const { code, path, line, message } of await problemsOf(model, set)) {
     expect(`${code} ${message}`).not.toMatch(/\[object |undefined/);
     if (path !== "") expect(line).toBeGreaterThan(0);
   }
