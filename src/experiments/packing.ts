@@ -20,7 +20,7 @@ const aligned = (bytes: number) => Math.ceil(bytes / 8) * 8;
 export function pack(data: unknown): Uint8Array<ArrayBuffer> {
   const arrays: { offset: number; bytes: Uint8Array }[] = [];
   let size = 0;
-  function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  function replace(key: string, value: unknown): unknown {
     if (typeof value === "number") {
       if (Object.is(value, -0)) return { $number: "-0" };
       return Number.isFinite(value) ? value : { $number: String(value) };

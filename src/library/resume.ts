@@ -36,6 +36,7 @@ function resampled(snapshot: Snapshot, now: Simulation, every: number): Snapshot
   const { times, values }: { times: Float64Array; values: Float64Array } = Object(snapshot.samples);
   const width = values.length / times.length;
   const samples = {
+    ...Object(snapshot.samples),
     times: times.filter((_, sample) => sample % every === 0),
     values: values.filter((_, cell) => Math.floor(cell / width) % every === 0),
   };
@@ -108,7 +109,16 @@ export class Resumption implements Origin {
     }
     const every = thinning(this.saved.simulation, program.model.simulation);
     if (!every) return replayed({ program, parameters }, this.runs.legs, seed, replication);
-    return program.start({ parameters, resume: resampled(snapshot, program.model.simulation, every) });
+    try {
+      return program.start({ parameters, resume: resampled(snapshot, program.model.simulation, every) });
+    } catch (error) {
+      if (error instanceof TeemError) throw error;
+      throw refusal(
+        "E_CHECKPOINT",
+        "The state in the checkpoint does not fit its model.",
+        "It was changed after it was saved.",
+      );
+    }
   }
 
   private get samplingHint(): string {

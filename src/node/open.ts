@@ -86,9 +86,11 @@ export async function openModel(model: unknown, options: OpenOptions = {}): Prom
   };
   const folder = dirname(resolve(content.file ?? "model"));
   const code = { ...origin?.opened.compiling.code, ...options.code };
+  const read = confinedReader(folder, options.dataRoot ?? origin?.dataRoot);
   const unpacked = await unpackParcel(parcel, {
     code,
-    readFile: confinedReader(folder, options.dataRoot ?? origin?.dataRoot),
+    // A plain view, since a Buffer would be packed as JSON.
+    readFile: (name) => read(name).then(({ buffer, byteOffset, length }) => new Uint8Array(buffer, byteOffset, length)),
     bundle: (name) => bundleAt(resolve(folder, name)),
   });
   return { ...unpacked, parcel, travels: Object.keys(code).length === 0 && typeof parcel.document !== "function" };

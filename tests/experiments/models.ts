@@ -32,11 +32,13 @@ export const Y = "agent/P/y/All/End Mean";
 export const plain = (results: unknown) => JSON.parse(JSON.stringify(results));
 
 /** An SDK model whose measure `y` at step t is `slope * t + offset`, with normal noise of deviation `noise`. */
-export const LINE_MODULE = `import { ABMModel, type ModelConfig } from "teem/sdk";
+export const LINE_MODULE = `import { ABMModel, type Config } from "teem/sdk";
 export default class Line extends ABMModel {
+  static scenarios = [{ name: "steep", overrides: [{ path: "slope", value: 3 }] }];
+  static assertions = [{ name: "rises", kpi: "measure/y/Final", op: ">", value: 0 }];
   line = { slope: 1, offset: 0, noise: 0 };
   init() { this.createAccumulator("y"); }
-  setup({ slope = 1, offset = 0, noise = 0 }: ModelConfig) { this.line = { slope, offset, noise }; }
+  setup({ slope = 1, offset = 0, noise = 0 }: Config) { this.line = { slope, offset, noise }; }
   step() {
     const { slope, offset, noise } = this.line;
     this.getAccumulator("y").set(slope * (this.tick + 1) + offset + noise * this.rng.normal(0, 1));

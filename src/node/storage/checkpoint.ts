@@ -1,4 +1,5 @@
 /** Checkpoint files: a record that describes the saved runs, and then each run's snapshot. See docs/checkpoints.md. */
+import * as z from "zod/mini";
 import type { CompileOptions, Snapshot } from "../../compiler/interface.ts";
 import { pack, unpack } from "../../experiments/packing.ts";
 import type { Settings, Subject } from "../../experiments/study.ts";
@@ -16,23 +17,32 @@ import type { Output } from "./whole.ts";
 /** Settings that say how far and how often to run, which a later command chooses afresh. */
 const PER_COMMAND = ["simulation.time_limit", "simulation.replications"];
 
-interface Description extends Omit<SavedRuns, "snapshots"> {
-  readonly teem: string;
-  readonly replications: number;
-  /** The model as it was written, the files of its tables, and the settings that it ran with. */
-  readonly document: unknown;
-  readonly tables: [name: string, bytes: Uint8Array][];
-  readonly settings: Settings;
-}
+const description = z.object({
+  teem: z.string(),
+  seed: z.int(),
+  firstRun: z.int(),
+  replications: z.int(),
+  legs: z.array(
+    z.object({ until: z.union([z.number(), z.literal(Infinity)]), parameters: z.record(z.string(), z.number()) }),
+  ),
+  // The model as it was written, the files of its tables, and the settings that it ran with.
+  document: z.unknown(),
+  tables: z.array(z.tuple([z.string(), z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array)])),
+  settings: z.record(z.string(), z.unknown()),
+});
 
-export interface Checkpoint extends Description, SavedRuns {}
+type Description = z.infer<typeof description>;
+
+export type Checkpoint = Description & SavedRuns;
 
 export function readCheckpoint(path: string): Checkpoint {
   const file = RecordFile.open(path, "checkpoint");
   try {
     const [first, ...rest] = Array.from(file.records(), ({ content }) => content);
-    const description = first && unpack<Description>(first);
-    if (description?.replications === rest.length) return { ...description, snapshots: rest.map(unpack<Snapshot>) };
+    const facts = description.parse(unpack(first));
+    if (facts.replications === rest.length) return { ...facts, snapshots: rest.map(unpack<Snapshot>) };
+  } catch {
+    // Whatever cannot be read is damage, as too few records are.
   } finally {
     file.close();
   }
@@ -52,7 +62,7 @@ export function checkpointOutput(
   outcomes: Iterable<Outcome>,
 ): Output {
   const parameters = Object.fromEntries(subject.parameters.map(({ address, value }) => [address, value]));
-  const description: Description = {
+  const facts: Description = {
     teem: version(),
     seed,
     firstRun,
@@ -63,7 +73,7 @@ export function checkpointOutput(
     settings: mergeSettings(lastingSettings(parcel.checkpoint), settingsOf(parcel.options)),
   };
   function* contents() {
-    yield pack(description);
+    yield pack(facts);
     for (const { snapshot } of outcomes) yield pack(snapshot);
   }
   return { path, write: (draft) => writeRecords(draft, "checkpoint", contents()) };

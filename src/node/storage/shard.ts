@@ -43,9 +43,12 @@ export function shardOutput(path: string, header: ShardHeader, chunks: readonly 
 /** Adds a shard's jobs to the store. */
 export function readShard(path: string, store: Store): ShardHeader {
   const records = RecordFile.open(path, "shard").records();
-  const first = records.next();
-  const header = first.done ? undefined : unpack<ShardHeader>(first.value.content);
-  for (const chunk of chunksIn(records)) store.add(chunk);
-  if (header && store.gaps(header.span).length === 0) return header;
+  try {
+    const header = unpack<ShardHeader>(records.next().value.content);
+    for (const chunk of chunksIn(records)) store.add(chunk);
+    if (store.gaps(header.span).length === 0) return header;
+  } catch {
+    // Whatever cannot be read is damage, as missing jobs are.
+  }
   throw refusal("E_SHARD", "This shard is damaged or cut short.", "Copy it again, or run its command again.", path);
 }

@@ -1,0 +1,143 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { compareScenarios, compile, mergeShards, type Results, runModel, TeemError } from "../../src/index.ts";
+import { packageFile } from "../../src/node/package.ts";
+import { scratch } from "../support/command.ts";
+import { LINE_MODULE, plain, RECOVERED, sir } from "./models.ts";
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
+const here = { workers: 1, agents: true };
+const model = sir(300, { measures: { ill: "COUNT('P', 'I')" } }, { timeseries_points: 20 });
+const fixture = (name: string) => packageFile(`tests/experiments/fixtures/${name}`);
+const withoutProblems = (results: object) => plain({ ...results, problems: [] });
+
+async function saved(options: object, source: object = model) {
+  const file = join(scratch(), "run.checkpoint");
+  await runModel(source, { ...here, ...options, save: file });
+  return file;
+}
+
+test.each([
+  ["the same sample step", { "simulation.timeseries_interval": 2 }, 13, []],
+  ["every third saved sample", {}, 20, []],
+  ["samples that were not saved", {}, 13, ["W_RESUME_REPLAY"]],
+])("a resumed run is the unbroken one, with %s", async (_, set, runLength, warnings) => {
+  const options = { seed: 7, replications: 3, warmup: 5, set: { ...set, beta: 0.4 } };
+  const resumed = await runModel(model, { ...here, resume: await saved({ ...options, runLength }), runLength: 60 });
+  expect(withoutProblems(resumed)).toEqual(plain(await runModel(model, { ...here, ...options, runLength: 60 })));
+  expect(resumed.problems.map(({ code }) => code)).toEqual(warnings);
+});
+
+test.each([10, 13])("a branch at %i changes parameters from there on, and can branch again", async (time) => {
+  const file = await saved({ runLength: time });
+  await runModel(model, { ...here, resume: file, save: file, runLength: 20, set: { beta: 0.1 } });
+  const branched = await runModel(model, { ...here, resume: file, set: { gamma: 0.2 } });
+  const run = (await compile(model)).start({ parameters: { beta: 0.3, gamma: 0.1 } });
+  run.advanceTo(time);
+  run.setParameter("beta", 0.1);
+  run.advanceTo(20);
+  run.setParameter("gamma", 0.2);
+  run.advanceTo(100);
+  expect(withoutProblems(branched)).toEqual(plain(run.results({ agents: true })));
+});
+
+test("scenarios branch from one checkpoint", async () => {
+  const resume = await saved({ runLength: 10, replications: 4 });
+  const atTen = await runModel(model, { ...here, runLength: 10, replications: 4 });
+  const scenarios = [{ name: "lockdown", set: { beta: 0 } }];
+  const { frames } = await compareScenarios(model, { workers: 1, resume, scenarios, responses: ["agent/P/S/Final"] });
+  expect(frames.comparison[1]).toMatchObject({ Mean: atTen.kpis["agent/P/S/Final"].mean, Significant: true });
+});
+
+test("the plan that saved a run need not be the plan that resumes it", async () => {
+  const resumed = await runModel(model, { ...here, resume: await saved({ runLength: 50, without: "all" }) });
+  expect(resumed.frames.agents).toEqual((await runModel(model, here)).frames.agents);
+});
+
+test.each([
+  [{ set: { "populations.P.count": 301 } }, "differs from the one in the checkpoint"],
+  [{ runLength: 5 }, "after this run's end"],
+  [{ seed: 1 }, "holds seed 0"],
+  [{ replications: 2 }, "not replication 1"],
+])("%j cannot go on from a checkpoint", async (options, message) => {
+  await expect(runModel(model, { ...here, resume: await saved({ runLength: 10 }), ...options })).rejects.toThrow(
+    message,
+  );
+});
+
+test("an SDK model cannot be saved, and is told why", async () => {
+  const folder = scratch({ "line.ts": LINE_MODULE });
+  await expect(runModel(join(folder, "line.ts"), { runLength: 1, save: join(folder, "c") })).rejects.toThrow(
+    "closures",
+  );
+});
+
+test("a checkpoint and shards of format 1 still open", async () => {
+  const means = ({ kpis }: Results) => Object.fromEntries(Object.entries(kpis).map(([key, { mean }]) => [key, mean]));
+  const expected = JSON.parse(readFileSync(fixture("format-1.json"), "utf8"));
+  const resumed = await runModel(fixture("town.json"), {
+    workers: 1,
+    resume: fixture("format-1.checkpoint"),
+    runLength: 8,
+  });
+  expect(means(resumed)).toMatchObject(expected.saved);
+  const onwards = await runModel(fixture("town.json"), { workers: 1, resume: fixture("format-1.checkpoint") });
+  expect(means(onwards)).toMatchObject(expected.ended);
+  const merged = await mergeShards([fixture("format-1.shard-1"), fixture("format-1.shard-2")]);
+  expect(merged.frames.sweep).toEqual(expected.merged);
+});
+
+test("a checkpoint of a later format asks for a later Teem", async () => {
+  const file = await saved({ runLength: 10 });
+  writeFileSync(file, readFileSync(file, "latin1").replace("checkpoint 1", "checkpoint 2"), "latin1");
+  await expect(runModel(model, { resume: file })).rejects.toThrow("has format 2");
+});
+
+test("any damage to a checkpoint is noticed", async () => {
+  const file = await saved({ runLength: 10, replications: 2 });
+  const bytes = readFileSync(file);
+  const place = fc.oneof(fc.nat(40), fc.nat(bytes.length - 1));
+  const flipped = fc
+    .tuple(place, fc.integer({ min: 1, max: 255 }))
+    .map(([at, bits]) => bytes.map((byte, index) => (index === at ? byte ^ bits : byte)));
+  const cut = place.map((length) => bytes.subarray(0, length));
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(flipped, cut, fc.uint8Array()), async (damaged) => {
+      writeFileSync(file, damaged);
+      await expect(runModel(model, { ...here, resume: file })).rejects.toMatchObject({
+        code: "E_CHECKPOINT",
+        stage: "input",
+      });
+    }),
+    { seed: 1, numRuns: RUNS },
+  );
+});
+
+test("a checkpoint with sound checksums and mangled text is refused or runs", async () => {
+  const file = await saved({ runLength: 10 });
+  const bytes = readFileSync(file);
+  const first = bytes.indexOf("\n") + 1;
+  const heads = fc.constantFrom(first, first + 12 + Number(bytes.readBigUInt64LE(first)));
+  await fc.assert(
+    fc.asyncProperty(
+      heads,
+      fc.noBias(fc.nat()),
+      fc.constantFrom(...'0189-"{}[],:ax\0'),
+      async (head, at, character) => {
+        const mangled = Buffer.from(bytes);
+        const content = mangled.subarray(head + 12, head + 12 + Number(bytes.readBigUInt64LE(head)));
+        content.write(character, at % (4 + content.readUInt32LE(0)));
+        mangled.writeUInt32LE(crc32(content), head + 8);
+        writeFileSync(file, mangled);
+        await runModel(model, { ...here, resume: file }).then(
+          ({ kpis }) => expect(kpis).toHaveProperty([RECOVERED]),
+          (error) => expect(error).toBeInstanceOf(TeemError),
+        );
+      },
+    ),
+    { seed: 1, numRuns: RUNS },
+  );
+});
