@@ -1,7 +1,7 @@
 import type { FlowCounts } from "../../engine/clock/part.ts";
 import type { Saved } from "../../engine/memory/saved.ts";
 import type { Replication, SeriesLabel } from "../../engine/replication.ts";
-import { Fault } from "../../problems/fault.ts";
+import { refusal } from "../../problems/refusal.ts";
 import type { Execution, PopulationView, Snapshot, StartOptions } from "../interface.ts";
 import type { Build, Tenant } from "./build.ts";
 import { runFailure } from "./failures.ts";
@@ -10,6 +10,8 @@ import type { Machine } from "./machine.ts";
 import { positionOf, readSeries, summariesOf, tableOf, viewOf } from "./readings.ts";
 
 const NO_BUDGET = Number.MAX_SAFE_INTEGER;
+/** Stands for an error that is seldom thrown, and costs more to make than a tiny run. */
+const RELEASED = Symbol("released");
 
 /**
  * One run of a build. When it has ended, a later run may take its machine; if it is then read again, it plays itself
@@ -160,7 +162,7 @@ export class Run implements Execution, Tenant {
   release(): void {
     if (this.#machine) this.#build.giveBack(this.#machine);
     this.#machine = undefined;
-    this.#closed ??= this.#failure(new Fault("This run has been released.", "Start another.", "E_USAGE"));
+    this.#closed ??= RELEASED;
   }
 
   vacate(): boolean {
@@ -222,6 +224,7 @@ export class Run implements Execution, Tenant {
   }
 
   #use(): Machine {
+    if (this.#closed === RELEASED) throw refusal("E_USAGE", "This run has been released.", "Start another.");
     if (this.#closed) throw this.#closed;
     if (this.#machine) return this.#machine;
     const machine = this.#begin();
