@@ -1,6 +1,7 @@
 import type { CheckedModel } from "../model/checked.ts";
 import { codeActionsIn, codeActionsOf } from "./behaviour/code-actions.ts";
 import type { ExtensionFactory } from "./extension.ts";
+import { needsHybrid } from "./hybrid/needed.ts";
 import type { CompileOptions } from "./interface.ts";
 
 function hasCode({ agentTypes, events }: CheckedModel): boolean {
@@ -13,5 +14,6 @@ export async function loadExtensions(model: CheckedModel, options: CompileOption
   const factories: ExtensionFactory[] = [];
   if (hasCode(model))
     factories.push(await (await import("./behaviour/extension.ts")).behaviourExtension(model, options));
+  if (needsHybrid(model)) factories.push((await import("./hybrid/extension.ts")).hybridExtension);
   return factories;
 }

@@ -20,7 +20,7 @@ export interface LoweredDuration {
 
 function lowerTime(bridge: Bridge, value: Node, scale: number, path: string, stream: string): LoweredDuration {
   const time = multiply(value, number(scale));
-  const known = numberIn(time) ?? NaN;
+  const known = value.type.kind === "invalid" ? NaN : (numberIn(time) ?? NaN);
   const fixed = Number.isNaN(known) ? undefined : Math.max(known, 0);
   return { fixed, make: bridge.formula(fixed === undefined ? asDuration(time, { path }) : number(fixed), stream) };
 }

@@ -2,6 +2,7 @@
 import { TimeSeries } from "../../engine/values/time-series.ts";
 import type { Expression } from "../../model/checked.ts";
 import { callsIn, expressionsOf } from "../../model/hybrid/delays.ts";
+import { liveExpressions } from "../../model/hybrid/dependencies.ts";
 import { problem } from "../../problems/problem.ts";
 import { isFixed, nextStep, WakeList } from "../lower/clockwork.ts";
 import { lowerNumber } from "../lower/expression.ts";
@@ -26,14 +27,16 @@ export interface RateInputs {
 
 /** The expressions that a reading of the rates evaluates: the flows', the delays', and the auxiliaries' that those read. */
 function expressionsRead({ model }: Bridge, quantities: QuantityLowering): Set<Expression> {
-  const running = model.delays.flatMap((delay) =>
+  // These two have no state for a reading to bring up to date.
+  const lagging = model.delays.filter(({ kind }) => kind !== "initial" && kind !== "active_initial");
+  const running = lagging.flatMap((delay) =>
     expressionsOf(delay).filter(
       (each) => !("initial" in delay) || each !== delay.initial || ("input" in delay && each === delay.input),
     ),
   );
   const expressions = new Set([...model.flows.map(({ rate }) => rate), ...running]);
   for (const expression of expressions)
-    for (const read of quantities.all.readIn([expression])) if ("value" in read) expressions.add(read.value);
+    for (const live of quantities.all.readIn([expression]).flatMap(liveExpressions)) expressions.add(live);
   return expressions;
 }
 

@@ -40,7 +40,7 @@ export class Chain implements Kept {
   }
 
   *[Symbol.iterator](): Generator<number> {
-    for (let entity = this.first; entity !== NONE; entity = this.entities.next[entity]) yield entity;
+    for (let entity = this.first, left = this.size; left > 0; entity = this.entities.next[entity], left--) yield entity;
   }
 
   state() {

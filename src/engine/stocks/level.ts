@@ -89,6 +89,8 @@ export class Level implements Kept {
 
   valueAt(now: number, elapsed: number): number {
     if (now >= this.due) return this.target;
+    // Between a reading and `aim`, the slope is new and the target is not.
+    if (elapsed === 0) return this.value;
     const value = this.value + this.slope * elapsed;
     return this.slope > 0 ? Math.min(value, this.target) : this.slope < 0 ? Math.max(value, this.target) : value;
   }

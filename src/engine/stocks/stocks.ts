@@ -107,8 +107,7 @@ export class Stocks implements Kept {
     this.jumps++;
     if (!this.averages || level.settings.steers || bounded || level.empty || level.full)
       this.readingDue = this.clock.now;
-    // The level stands still at its new value until `runDue` has aimed it again.
-    level.target = level.value;
+
     level.due = Infinity;
     this.due = this.clock.now;
   }

@@ -236,8 +236,13 @@ export class BlockChecker {
       if (this.declared.variables.has(target)) return { path, of: "variable", name: target, value };
       if (!target.includes("."))
         checker.reportUnknown(target, this.declared.variables.keys(), path, "E_UNDECLARED_VARIABLE", "variable");
-      const hint = "Write entity.<attribute>, entity.agent.<attribute> or a declared variable.";
-      checker.report("E_ASSIGN_TARGET", path, `${shown(target)} cannot be assigned.`, hint);
+      else
+        checker.report(
+          "E_ASSIGN_TARGET",
+          path,
+          `${shown(target)} cannot be assigned.`,
+          "Write entity.<attribute>, entity.agent.<attribute> or a declared variable.",
+        );
     } else if (agent === undefined && (name === "id" || name === "creation_time"))
       checker.report(
         "E_ASSIGN_TARGET",

@@ -7,11 +7,12 @@ import { checkDuration } from "./durations.ts";
 
 type Shape = Pick<Hybrid, "blocks" | "links">;
 
-export function checkLinks(checker: Checker, { links }: Conformed, blocks: readonly Block[]): Link[] {
+export function checkLinks(checker: Checker, { links, blocks: written }: Conformed, blocks: readonly Block[]): Link[] {
   const places = new Map(blocks.map(({ name }, place) => [name, place]));
   return links.flatMap((link) => {
     const [source, target] = (["source", "target"] as const).map((end) =>
-      checker.lookup(places, link, end, "E_LINK", "block"),
+      // The name may be that of a block that was refused.
+      checker.damaged.has(written) ? places.get(link[end]) : checker.lookup(places, link, end, "E_LINK", "block"),
     );
     const delay = link.delay && checkDuration(checker, link.delay);
     if (source === undefined || target === undefined) return [];

@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { compile } from "teem";
+import { expect, test } from "vitest";
+import { at, constant, exponential, line, run, until } from "./support.ts";
+
+/** Every kind of block and of delay, each busy at any time. */
+const EVERYTHING = JSON.parse(readFileSync(new URL("fixtures/everything.json", import.meta.url), "utf8"));
+
+test("a run that is saved and resumed again and again gives the same results", async () => {
+  const program = await compile(EVERYTHING);
+  const whole = program.start({ seed: 3 });
+  whole.advanceTo(Infinity);
+  const wanted = whole.record({ agents: true });
+  const other = await compile(EVERYTHING, { without: "all" });
+  let piece = program.start({ seed: 3 });
+  for (let time = 0, turn = 0; time < 60; time += 3.7, turn++) {
+    piece.advanceTo(time);
+    const resume = structuredClone(piece.snapshot());
+    piece.release();
+    piece = turn % 2 === 0 ? other.start({ resume, parameters: { urgency: 0 } }) : program.start({ resume });
+  }
+  piece.advanceTo(Infinity);
+  expect(piece.record({ agents: true })).toEqual(wanted);
+  for (const { Entities, From, To } of whole.results().frames.material_flow_summary)
+    expect(Entities, `${From} to ${To}`).toBeGreaterThan(0);
+});
+
+test("neither watching nor an earlier run changes a run", async () => {
+  const program = await compile(EVERYTHING);
+  const wanted = program.run({ seed: 5 });
+  const frames = structuredClone(wanted.frames);
+  program.run({ seed: 6 });
+  const watched = program.start({ seed: 5 });
+  for (let time = 0; time < 60; time += 0.37) {
+    watched.advanceTo(time);
+    watched.record();
+    watched.flowCounts();
+  }
+  watched.advanceTo(Infinity);
+  expect(watched.results().frames).toEqual(frames);
+});
+
+test("live counts", async () => {
+  const program = await compile({
+    ...line(["CREATE", at(0, 0, 0, 9)], ["PROCESS", { ...constant(2), resource_name: "R" }]),
+    resources: [{ name: "R" }],
+  });
+  const running = program.start();
+  running.advanceTo(3);
+  const { inside, entered, travelled } = running.flowCounts();
+  expect([[...inside], [...entered], [...travelled]]).toEqual([
+    [0, 0, 2],
+    [1, 3, 3],
+    [3, 1],
+  ]);
+});
+
+test("a parameter that changes in mid-run takes hold at once", async () => {
+  const program = await compile({
+    parameters: { k: 1 },
+    levels: [{ name: "L" }],
+    flows: [{ name: "f", to: "L", rate: "k" }],
+    ...until(10),
+  });
+  const running = program.start({ parameters: { k: 1 } });
+  running.advanceTo(4);
+  running.setParameter("k", 3);
+  running.advanceTo(Infinity);
+  expect(running.results().kpis["level/L/Final"].mean).toBe(22);
+});
+
+test("the state does not grow with the entities that have left", async () => {
+  const model = line(
+    ["CREATE", exponential(1)],
+    ["PROCESS", { ...exponential(2), resource_name: "R", renege_after: 1e9 }],
+  );
+  model.links.push({ source: "b1", target: "end" });
+  const running = (
+    await compile({ ...model, resources: [{ name: "R" }], ...until(1e6, { timeseries_points: 1 }) })
+  ).start();
+  const sizeOf = (value: any): number =>
+    value?.byteLength ??
+    (typeof value === "object" ? Object.values(value ?? {}).reduce((sum: number, each) => sum + sizeOf(each), 0) : 8);
+  const [early, late] = [5e4, 1e6].map((time) => {
+    running.advanceTo(time);
+    return sizeOf(running.snapshot());
+  });
+  expect(late).toBeLessThan(1.5 * early);
+  expect(late).toBeLessThan(500_000);
+});
+
+test("in the gallery's hospital every patient, death and dose is accounted for", async () => {
+  const { kpi, results } = await run("hospital", { replications: 3, workers: 1 });
+  expect(results.problems).toEqual([]);
+  expect(kpi("entity/PATIENT/Total Created")).toBe(kpi("agent/People/Severe/Entries"));
+  expect(kpi("level/Medicine/Total Out")).toBeCloseTo(5 * kpi("link/dose->treat/Entities"), 6);
+  const deaths = 0.5 * kpi("queue/admit/Reneged") + 0.05 * kpi("link/treat->treated/Entities");
+  expect(Math.abs(kpi("agent/People/Dead/Final") - deaths)).toBeLessThan(4 * Math.sqrt(deaths / 3));
+  expect(kpi("queue/admit/Reneged")).toBeGreaterThan(10);
+});
