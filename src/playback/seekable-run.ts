@@ -32,7 +32,7 @@ export interface Chronicler extends Observer {
 const STRIDE_MILLISECONDS = 4;
 
 export class SeekableRun {
-  run: WatchedRun;
+  time = 0;
   /** The latest time reached so far. */
   horizon = -Infinity;
   /** Whether the run is known to go no further than `horizon`. */
@@ -48,6 +48,7 @@ export class SeekableRun {
   private readonly chroniclers: readonly Chronicler[];
   private readonly checkpoints = new Checkpoints();
   private readonly observer: Observer | undefined;
+  private current: WatchedRun;
   private applied = 0;
   private stride = 0;
   private failed = false;
@@ -59,26 +60,36 @@ export class SeekableRun {
     this.observer = this.observe(chroniclers.filter((chronicler) => chronicler.transition));
     this.parameters = choice.parameters ?? {};
     this.firings = this.noFirings();
-    this.run = subject.start({ ...choice, observer: this.observer });
+    this.current = subject.start({ ...choice, observer: this.observer });
     this.advance(0);
+  }
+
+  /** The run at `time`. After a failure, that is the last moment that worked. */
+  get run(): WatchedRun {
+    if (this.failed) this.seek(this.time);
+    return this.current;
+  }
+
+  get ended(): boolean {
+    return this.complete && this.time >= this.horizon;
   }
 
   /** Moves toward `time`, or the run's end. Returns false if it stopped short because `deadline` had passed. */
   seek(time: number, deadline = Infinity): boolean {
     const target = Math.max(0, this.complete ? Math.min(time, this.horizon) : time);
     const checkpoint = this.checkpoints.latestAt(target);
-    if (this.failed || target < this.run.time || (checkpoint?.time ?? 0) > this.run.time) this.restore(target);
-    while (this.run.time < target && !this.run.ended) {
+    if (this.failed || target < this.time || (checkpoint?.time ?? 0) > this.time) this.restore(target);
+    while (this.time < target && !this.current.ended) {
       const began = performance.now();
       if (began > deadline) return false;
-      const from = this.run.time;
-      const reach = Math.max(this.run.nextTime, from + this.stride);
+      const from = this.time;
+      const reach = Math.max(this.current.nextTime, from + this.stride);
       const visits = this.chroniclers.map(({ due }) => due ?? Infinity);
       this.advance(Math.min(target, reach, this.changes[this.applied]?.time ?? Infinity, ...visits));
       const took = performance.now() - began;
-      const covered = this.run.time - from;
+      const covered = this.time - from;
       this.stride = took > STRIDE_MILLISECONDS ? covered / 2 : Math.max(this.stride, covered * 2);
-      this.checkpoints.consider(took, this.run, () => ({
+      this.checkpoints.consider(took, this.current, () => ({
         parameters: this.parameters,
         applied: this.applied,
         firings: structuredClone(this.firings),
@@ -90,49 +101,52 @@ export class SeekableRun {
   /** Changes a parameter from now on. What had been run beyond now is forgotten. */
   setParameter(address: string, value: number): void {
     const { time } = this.run;
-    this.changes.length = this.applied;
+    this.forgetFuture();
     this.changes.push({ time, address, value });
-    this.checkpoints.forgetAfter(time);
-    for (const chronicler of this.chroniclers) chronicler.forgetAfter(time);
-    this.horizon = time;
     this.complete = false;
     this.advance(time);
   }
 
   release(): void {
-    this.run.release();
+    this.current.release();
   }
 
   private advance(time: number): void {
     try {
-      this.run.advanceTo(time);
-      while (this.changes[this.applied]?.time <= this.run.time) this.apply(this.changes[this.applied++]);
-      if (this.run.time > this.horizon) {
-        this.horizon = this.run.time;
-        for (const chronicler of this.chroniclers) chronicler.visit?.(this.run);
+      this.current.advanceTo(time);
+      this.time = this.current.time;
+      for (; this.changes[this.applied]?.time <= this.time; this.applied++) this.apply(this.changes[this.applied]);
+      if (this.time > this.horizon) {
+        this.horizon = this.time;
+        for (const chronicler of this.chroniclers) chronicler.visit?.(this.current);
       }
-      this.complete ||= this.run.ended;
+      this.complete ||= this.current.ended;
     } catch (error) {
-      // What led up to the failure can still be looked at.
       this.failed = this.complete = true;
-      this.changes.length = Math.min(this.changes.length, this.applied);
-      for (const chronicler of this.chroniclers) chronicler.forgetAfter(this.horizon);
+      this.forgetFuture();
       throw error;
     }
+  }
+
+  private forgetFuture(): void {
+    this.horizon = this.time;
+    this.changes.length = this.applied;
+    this.checkpoints.forgetAfter(this.time);
+    for (const chronicler of this.chroniclers) chronicler.forgetAfter(this.time);
   }
 
   private apply({ address, value }: ParameterChange): void {
     if (!Object.hasOwn(this.parameters, address)) {
       // The parameter is still a constant of the program: move to a program in which it is data.
-      const resume = this.run.snapshot?.();
+      const resume = this.current.snapshot?.();
       const declared = this.subject.outline.parameters.find((parameter) => parameter.address === address);
       const parameters = { ...this.parameters, [address]: declared?.value ?? value };
-      this.run.release();
-      this.run = this.subject.start({ parameters, resume, observer: this.observer });
+      this.current.release();
+      this.current = this.subject.start({ parameters, resume, observer: this.observer });
     }
     this.parameters = { ...this.parameters, [address]: value };
-    this.run.setParameter(address, value);
-    this.run.advanceTo(this.run.time);
+    this.current.setParameter(address, value);
+    this.current.advanceTo(this.time);
   }
 
   private restore(time: number): void {
@@ -141,9 +155,9 @@ export class SeekableRun {
     this.applied = checkpoint?.applied ?? 0;
     this.firings = checkpoint ? structuredClone(checkpoint.firings) : this.noFirings();
     this.failed = false;
-    this.run.release();
+    this.current.release();
     const { parameters, observer } = this;
-    this.run = this.subject.start({ ...this.choice, parameters, observer, resume: checkpoint?.snapshot });
+    this.current = this.subject.start({ ...this.choice, parameters, observer, resume: checkpoint?.snapshot });
     this.advance(checkpoint?.time ?? 0);
   }
 

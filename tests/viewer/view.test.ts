@@ -186,7 +186,7 @@ test("hostile names and colours are text everywhere, in an exported site", async
   await page.keyboard.press("i");
   await page.keyboard.press("e");
   await button(page, "Results").click();
-  for (const part of [".legend", ".chart figcaption", ".diagram svg", ".inspector", "dialog", ".cm-content"]) {
+  for (const part of [".legend", ".chart figcaption", ".diagram .scroller", ".inspector", "dialog", ".cm-content"]) {
     for (const name of HOSTILE) expect(await page.locator(part).textContent(), part).toContain(name);
   }
   expect(await page.locator(".legend").textContent()).toContain(HOSTILE_COLOR);

@@ -71,8 +71,8 @@ export interface Ramp {
 function ramp(names: readonly string[]): Ramp {
   const stops = names.map(knownColor);
   const pixels = Uint32Array.from({ length: 256 }, (_, shade) => {
-    const along = (shade / 256) * (stops.length - 1);
-    const [from, to] = stops.slice(Math.floor(along));
+    const along = (shade / 255) * (stops.length - 1);
+    const [from, to = from] = stops.slice(Math.floor(along));
     const mix = (channel: number) => Math.round(from[channel] + (to[channel] - from[channel]) * (along % 1));
     return pixel([mix(0), mix(1), mix(2)]);
   });

@@ -76,9 +76,8 @@ export class Player {
   }
 
   private apply(command: Command): void {
-    const { run, complete, horizon } = this.take.seekable;
+    const { time, ended } = this.take.seekable;
     const parameters = this.restart ?? this.take.seekable.parameters;
-    const ended = complete && run.time >= horizon;
     switch (command.kind) {
       case "play":
         if (ended) this.goal ??= 0;
@@ -90,7 +89,7 @@ export class Player {
         break;
       case "step":
         this.playing = false;
-        this.goal = this.timeAfterStep(this.goal ?? run.time, command.direction);
+        this.goal = this.timeAfterStep(this.goal ?? time, command.direction);
         break;
       case "seek":
         this.goal = this.onBeat(command.time);
@@ -99,9 +98,9 @@ export class Player {
         this.speed = command.speed;
         break;
       case "parameter":
-        if (this.restart || run.time === 0 || ended || this.subject.outline.kind === "sdk") {
+        if (this.restart || time === 0 || ended || this.subject.outline.kind === "sdk") {
           this.restart = { ...parameters, [command.address]: command.value };
-          this.playing ||= ended && run.time > 0;
+          this.playing ||= ended && time > 0;
         } else {
           this.failure = [];
           this.take.seekable.setParameter(command.address, command.value);
@@ -114,7 +113,7 @@ export class Player {
         this.playing = false;
         break;
       case "select":
-        this.selection = command.agent && { agent: command.agent, time: run.time };
+        this.selection = command.agent && { agent: command.agent, time };
         break;
       case "display":
         this.display = command.display;
@@ -143,21 +142,21 @@ export class Player {
   private advance(now: number, deadline: number): boolean {
     if (this.restart) this.startAfresh(this.restart);
     const { seekable } = this.take;
-    const before = seekable.run.time;
+    const before = seekable.time;
     let reached = true;
     if (this.goal !== undefined) {
       reached = seekable.seek(this.goal, deadline);
       if (reached) this.goal = undefined;
-      this.clock = seekable.run.time;
+      this.clock = seekable.time;
       this.changed = true;
     } else if (this.playing) {
       const seconds = Math.min(now - this.last.work, LONGEST_LAG_MILLISECONDS) / 1000;
       const earned = this.speed === Infinity ? Infinity : seconds * this.speed * paceOf(this.subject.outline);
       this.clock += earned;
       reached = seekable.seek(Math.max(before, this.onBeat(this.clock)), deadline);
-      if (!reached) this.clock = seekable.run.time;
-      this.playing = !(seekable.complete && seekable.run.time >= seekable.horizon);
-      this.changed ||= seekable.run.time !== before || !this.playing;
+      if (!reached) this.clock = seekable.time;
+      this.playing = !seekable.ended;
+      this.changed ||= seekable.time !== before || !this.playing;
     }
     return !reached;
   }
@@ -178,7 +177,7 @@ export class Player {
     const history = historyDue ? take.newHistory() : undefined;
     if (history) this.last.history = began;
     const { run } = take.seekable;
-    const results = run.ended ? { ...resultsOf(run.record(), this.warnings) } : undefined;
+    const results = run.ended ? resultsOf(run.record(), this.warnings) : undefined;
     // The frames of results are getters, which a message would not carry.
     this.send({ kind: "frame", frame, history, results: results && { ...results, frames: { ...results.frames } } });
     this.onScreen = false;
@@ -186,16 +185,13 @@ export class Player {
     this.last.frameCost = performance.now() - began;
   }
 
-  /** After a failure, the page is shown the last moment that worked. */
   private attempt(action: () => void): void {
     try {
       action();
     } catch (error) {
-      const first = this.failure.length === 0;
       this.failure = problemsOf(error);
       this.playing = false;
-      const { run, horizon } = this.take.seekable;
-      this.goal = first ? Math.min(run.time, horizon) : undefined;
+      this.goal = undefined;
       this.changed = true;
     }
   }

@@ -1,5 +1,6 @@
 /** What the page and its worker say to each other. */
 
+import type { FlowCounts } from "../../src/engine/clock/part.ts";
 import type { SeriesLabel } from "../../src/engine/replication.ts";
 import type { AgentRecord } from "../../src/playback/agent-record.ts";
 import type { Outline } from "../../src/playback/outline.ts";
@@ -63,7 +64,7 @@ export interface Frame {
   /** The value of each of `History.series`. */
   readonly readings: Float64Array;
   readonly firings: readonly (readonly number[])[];
-  readonly flow?: { readonly inside: Float64Array; readonly entered: Float64Array; readonly travelled: Float64Array };
+  readonly flow?: FlowCounts;
   readonly inspection?: Inspection;
   /** Why the run cannot go on. */
   readonly failure: readonly Problem[];

@@ -3,8 +3,9 @@ import type { Outline } from "../../src/playback/outline.ts";
 import { Sampler } from "../../src/playback/sampler.ts";
 import { type Display, SceneTaker } from "../../src/playback/scene.ts";
 import { type RunChoice, SeekableRun } from "../../src/playback/seekable-run.ts";
-import type { Subject } from "../../src/playback/subject.ts";
+import type { Subject, WatchedRun } from "../../src/playback/subject.ts";
 import { TransitionLog } from "../../src/playback/transition-log.ts";
+import { TeemError } from "../../src/problems/problem.ts";
 import { inspect, type Selection } from "./inspect.ts";
 import type { History } from "./protocol.ts";
 
@@ -25,7 +26,7 @@ export class Take {
       points: CHART_POINTS,
       room: 2 * CHART_POINTS,
       size: () => 1,
-      take: (run) => run.readSeries().slice(),
+      take: readingsOf,
     });
     this.seekable = new SeekableRun(subject, choice, [this.sampler, this.log]);
   }
@@ -33,17 +34,17 @@ export class Take {
   /** The part of a frame that comes from the run. */
   look(display: Display, selection: Selection | undefined, playing: boolean) {
     const { outline, log } = this;
-    const { run, horizon, complete, parameters, changes, firings } = this.seekable;
+    const { run, ended, horizon, complete, parameters, changes, firings } = this.seekable;
     const scene = this.scenes.take(run, display);
     return {
-      ended: complete && run.time >= horizon,
+      ended,
       horizon,
       complete,
       parameters,
       changes,
       scene,
       firings,
-      readings: run.readSeries(),
+      readings: readingsOf(run),
       flow: outline.flowChart && run.flowCounts(),
       inspection: selection && inspect(selection, { outline, run, scene, log, playing }),
     };
@@ -57,5 +58,15 @@ export class Take {
     const { series } = this.seekable.run;
     const columns = series.map((_, column) => new Float64Array(samples.length).map((_, at) => samples[at][column]));
     return { series, times: Float64Array.from(times), columns };
+  }
+}
+
+/** Charts read measures at times when the model does not, and one that fails there must not stop the run. */
+function readingsOf(run: WatchedRun): Float64Array {
+  try {
+    return run.readSeries().slice();
+  } catch (error) {
+    if (!(error instanceof TeemError)) throw error;
+    return new Float64Array(run.series.length).fill(Number.NaN);
   }
 }
