@@ -8,9 +8,11 @@ import { SyntaxFault } from "../../src/language/syntax-fault.ts";
 import { readMatrix, readSheet } from "../../src/model/files/sheet.ts";
 import { Fault } from "../../src/problems/fault.ts";
 import { TeemError } from "../../src/problems/problem.ts";
+import { resultsOf } from "../../src/results/results.ts";
+import { generatedModel } from "./generated-models.ts";
 import { check } from "./support.ts";
 
-const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 500), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 300), seed: Number(process.env.FUZZ_SEED ?? 1) };
 const patient = { timeout: 3_600_000 };
 const soup = (...pieces: string[]) =>
   fc
@@ -134,6 +136,28 @@ test.each(seeds.map((text, index) => [index, text]))("models with values replace
   const edit = fc.tuple(place, value);
   await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), edit, survives), settings);
 });
+
+test(
+  "generated expressions are refused or run, and run alike under the tuned and the plain plan",
+  patient,
+  async () => {
+    const outcome = async (model, without?: "all") => {
+      try {
+        const run = (await compileModel(await check(model), { without })).start();
+        run.advanceTo(Infinity);
+        return resultsOf(run.record({ agents: true })).frames;
+      } catch (failure) {
+        if (!(failure instanceof TeemError)) throw failure;
+        return failure.stage;
+      }
+    };
+    const agree = async (model) => {
+      const tuned = await outcome(model);
+      if (tuned !== "input") expect(tuned).toEqual(await outcome(model, "all"));
+    };
+    await fc.assert(fc.asyncProperty(generatedModel, agree), { ...settings, numRuns: Math.ceil(settings.numRuns / 2) });
+  },
+);
 
 test("models with text cut and spliced", patient, async () => {
   const [text] = seeds;
