@@ -1,6 +1,17 @@
 /** The second pass: choosing how to run a lowered model. */
 import type { LoweredModel } from "../tree/program.ts";
 import { Plan, type PlanOptions } from "./plan.ts";
+import { contiguousBins } from "./rules/bins.ts";
+import { cellTallies } from "./rules/cell-tallies.ts";
+import { censusCounts } from "./rules/census-counts.ts";
+import { linkTallies } from "./rules/link-tallies.ts";
+import { memberSets } from "./rules/member-sets.ts";
+import { narrowColumns } from "./rules/narrow-columns.ts";
+import { rememberedQueries } from "./rules/remembered-queries.ts";
+import { runningTotals } from "./rules/running-totals.ts";
+import { safeOperations } from "./rules/safe-operations.ts";
+import { sharedPasses } from "./rules/shared-passes.ts";
+import { cellSweeps } from "./rules/sweeps.ts";
 
 /** One optimisation. It may change how fast a model runs, and how its sums round, and nothing else. */
 export interface Rule {
@@ -9,7 +20,19 @@ export interface Rule {
 }
 
 /** In the order in which they are applied. */
-export const RULES: readonly Rule[] = [];
+export const RULES: readonly Rule[] = [
+  safeOperations,
+  narrowColumns,
+  cellSweeps,
+  censusCounts,
+  runningTotals,
+  cellTallies,
+  linkTallies,
+  rememberedQueries,
+  sharedPasses,
+  contiguousBins,
+  memberSets,
+];
 
 export function planModel(model: LoweredModel, options: PlanOptions, without: readonly string[] | "all" = []): Plan {
   const plan = new Plan(model, options);

@@ -1,0 +1,48 @@
+import { js } from "../../emit/code.ts";
+import { either } from "../../emit/frame.ts";
+import { add, apply, multiply, number, numberIn } from "../../tree/build.ts";
+import type { Node, Operator } from "../../tree/nodes.ts";
+import { hull } from "../../tree/operators.ts";
+import { NUMBER } from "../../tree/types.ts";
+import type { Population } from "../../tree/world.ts";
+import type { Rule } from "../planner.ts";
+import { keepSums } from "../tallies.ts";
+
+/** How many are in a state; with none, how many are alive. */
+function counted(population: Population, state?: number): Node {
+  const { chart, type, life, inLeaf, capacity, mortal, declared } = population;
+  if (state === undefined && !mortal) return number(declared.count);
+  const emit: Operator["emit"] = (_, frame) => {
+    const { census, roster } = frame.program.of(population);
+    const held = () => js`${census}.held[${state ?? type.states.length}]`;
+    return either(frame.ticking(population), held, () =>
+      state === undefined ? js`${roster}.alive` : js`${census}.counts[${state}]`,
+    );
+  };
+  const reads =
+    state === undefined ? [life] : [life, ...inLeaf.slice(chart.spans[state].first, chart.spans[state].last + 1)];
+  return apply(
+    { name: `census ${state}`, about: population, type: NUMBER, reads, emit, range: () => hull(0, capacity) },
+    [],
+  );
+}
+
+/** Reads the size of a population, or of a state, from the census that the statistics keep anyway. */
+export const censusCounts: Rule = {
+  name: "census counts",
+  apply(plan) {
+    keepSums(plan, 0, ({ search: { source } }) => {
+      if (source.kind !== "agents") return undefined;
+      const { population } = source;
+      const { spans, leaves } = population.chart;
+      return ({ value, filter }) => {
+        if (numberIn(value) === undefined || (filter && filter.kind !== "inState")) return undefined;
+        if (!filter) return multiply(value, counted(population));
+        const { first, last } = filter.leaves;
+        const state = spans.findIndex((span) => span.first === first && span.last === last);
+        const states = state >= 0 ? [state] : leaves.slice(first, last + 1);
+        return multiply(value, states.map((each) => counted(population, each)).reduce(add));
+      };
+    });
+  },
+};

@@ -1,0 +1,96 @@
+import { type Code, js } from "../../emit/code.ts";
+import type { Emitter } from "../../emit/emitter.ts";
+import type { Frame } from "../../emit/frame.ts";
+import { FLOAT64, INT32, storageFor } from "../../emit/storage.ts";
+import { apply, multiply, numberIn } from "../../tree/build.ts";
+import type { Operator } from "../../tree/nodes.ts";
+import type { Routine } from "../../tree/program.ts";
+import { populationOf } from "../../tree/traits.ts";
+import { type Direction, NUMBER } from "../../tree/types.ts";
+import type { Network } from "../../tree/world.ts";
+import type { Rule } from "../planner.ts";
+import { describeShare, inputsOf, keepSums, keyCount, type Share, Tallies, withShare } from "../tallies.ts";
+
+const MOST_KEYS = 16;
+
+interface LinkTally {
+  readonly share: Share;
+  readonly readers: Set<Routine["role"]>;
+  readonly network: Network;
+  /** From the agent that reads the tally to those that give to it. */
+  readonly direction: Direction;
+}
+
+const readersOf = ({ network, direction }: LinkTally) => (direction === "forward" ? network.from : network.to);
+
+function arrayOf(program: Emitter, tally: LinkTally): Code {
+  return program.once(tally, () =>
+    program.of(readersOf(tally)).array(js`tally`, INT32, { width: keyCount(tally.share) }),
+  );
+}
+
+function install(program: Emitter, tally: LinkTally): void {
+  const { share, readers, network, direction } = tally;
+  const array = arrayOf(program, tally);
+  const give = (frame: Frame, reader: Code, key: Code, amount: Code) =>
+    frame.line(js`${array}[${keyCount(share)} * ${reader} + ${key}] += ${amount};`);
+  const change = (sign: number) => (frame: Frame, agent: Code) =>
+    withShare(frame, share, agent, (giving, value, key) =>
+      program
+        .linksOf(network)
+        .forEach(giving, direction === "forward" ? "backward" : "forward", false, agent, (inner, reader) =>
+          give(inner, reader, key, js`${sign} * ${value}`),
+        ),
+    );
+  program.hooks.keepers.push({
+    population: populationOf(share.item),
+    inputs: inputsOf(share),
+    holds: "links",
+    filled: readers.has("init") || readers.has("entry") ? "before" : "after",
+    join: change(1),
+    leave: change(-1),
+    clear: (frame) => frame.line(js`${array}.fill(0, 0, ${keyCount(share)} * ${program.of(readersOf(tally)).used});`),
+  });
+  program.hooks.linkListeners.push({
+    network,
+    notify(frame, from, to, made) {
+      const along = (reader: Code, giver: Code) =>
+        withShare(frame, share, giver, (inner, value, key) => give(inner, reader, key, js`${made} * ${value}`));
+      const mutual = network.from === network.to && !network.directed;
+      if (mutual || direction === "forward") along(from, to);
+      if (mutual || direction === "backward") along(to, from);
+    },
+  });
+}
+
+/** Keeps each agent's count of its linked neighbours, so that one agent's change costs its degree and not that squared. */
+export const linkTallies: Rule = {
+  name: "link tallies",
+  apply(plan) {
+    const tallies = new Tallies<LinkTally>();
+    keepSums(plan, MOST_KEYS, ({ search }, routine) => {
+      if (search.source.kind !== "linked") return undefined;
+      const { network, direction, origin } = search.source;
+      return (share, key) => {
+        const range = plan.ranges.ofSum(search, share.value);
+        const traits = { type: NUMBER, reads: [network, ...inputsOf(share)] };
+        if (!share.filter && !share.key && numberIn(share.value) !== undefined) {
+          const emit: Operator["emit"] = ([agent], frame) =>
+            js`${frame.program.linksOf(network).side(direction, false)}.degree[${agent}]`;
+          const most = { low: 0, high: populationOf(share.item).capacity };
+          return multiply(
+            share.value,
+            apply({ ...traits, name: `degree ${direction}`, about: network, emit, range: () => most }, [origin]),
+          );
+        }
+        if (storageFor(range) === FLOAT64) return undefined;
+        const where = `${plan.model.networks.indexOf(network)} ${direction}`;
+        const tally = tallies.find(share, where, routine, () => ({ share, readers: new Set(), network, direction }));
+        const emit: Operator["emit"] = ([agent, at], frame) =>
+          js`${arrayOf(frame.program, tally)}[${keyCount(share)} * ${agent} + ${at}]`;
+        return apply({ ...traits, name: "tally of links", about: tally, emit, range: () => range }, [origin, key]);
+      };
+    });
+    tallies.install(plan, ({ share }) => `each agent keeps a tally of its linked ${describeShare(share)}`, install);
+  },
+};

@@ -1,0 +1,70 @@
+import { neighbouringDouble } from "../../../engine/clock/alarms.ts";
+import { js } from "../../emit/code.ts";
+import { BELOW, RANDOM, RANDOM_INTEGER, UNIFORM } from "../../lower/builtins/random.ts";
+import { WHOLE } from "../../lower/geometry.ts";
+import { add, apply, atMost, less, multiply, number, numberIn, operandsOf } from "../../tree/build.ts";
+import type { Node, Operator } from "../../tree/nodes.ts";
+import * as operators from "../../tree/operators.ts";
+import { NUMBER } from "../../tree/types.ts";
+import { everywhere } from "../../tree/walk.ts";
+import type { Rule } from "../planner.ts";
+import type { Ranges } from "../ranges.ts";
+
+const REMAINDER: Operator = {
+  name: "remainder",
+  type: NUMBER,
+  range: operators.MODULO.range,
+  emit: ([a, b]) => js`${a} % ${b}`,
+};
+
+function isNeverNegative(node: Node): boolean {
+  const terms = operandsOf(node, operators.ADD);
+  return terms
+    ? terms.every(isNeverNegative)
+    : [operators.SQUARE, operators.ABSOLUTE, operators.ROOT].some((operator) => operandsOf(node, operator));
+}
+
+/** The least double whose rounded root is at least `root`, or with `beyond` more than it. */
+function leastWithRoot(root: number, beyond: boolean): number {
+  const reaches = (value: number) => (beyond ? Math.sqrt(value) > root : Math.sqrt(value) >= root);
+  let value = root * root;
+  while (reaches(value)) value = neighbouringDouble(value, -1);
+  while (!reaches(value)) value = neighbouringDouble(value, 1);
+  return value;
+}
+
+/** A distance against a constant, with no root taken. */
+function comparedSquared(node: Node): Node | undefined {
+  const strict = operandsOf(node, operators.LESS);
+  const [a, b] = strict ?? operandsOf(node, operators.AT_MOST) ?? [];
+  const limit = numberIn(a) ?? numberIn(b);
+  if (!limit || !(limit > 1e-100 && limit < 1e100)) return undefined;
+  const [below, above] = [a, b].map((side) => operandsOf(side, operators.ROOT)?.[0]);
+  if (below) return less(below, number(leastWithRoot(limit, !strict)));
+  return above && atMost(number(leastWithRoot(limit, !!strict)), above);
+}
+
+function unchecked(node: Node, ranges: Ranges): Node | undefined {
+  if (node.kind !== "operation") return undefined;
+  const is = (operator: Operator) => operandsOf(node, operator);
+  const [a, b] = node.operands;
+  const [first, second] = node.operands.map((operand) => ranges.of(operand));
+  if (is(operators.DIVIDE) && second && (second.low > 0 || second.high < 0)) return apply(operators.QUOTIENT, [a, b]);
+  if (is(operators.SQUARE_ROOT) && (isNeverNegative(a) || (first && first.low >= 0))) return apply(operators.ROOT, [a]);
+  if (is(operators.MODULO) && first && second && first.low >= 0 && second.low > 0) return apply(REMAINDER, [a, b]);
+  if (is(WHOLE) && first) return a;
+  const [low, high] = [numberIn(a) ?? NaN, numberIn(b) ?? NaN];
+  if (is(UNIFORM) && high - low >= 0 && high - low < Infinity)
+    return add(multiply(number(high - low), apply(RANDOM, [])), a);
+  if (is(RANDOM_INTEGER) && first && second && high >= low && high - low < 2 ** 30)
+    return add(apply(BELOW, [number(high - low + 1)]), a);
+  return comparedSquared(node);
+}
+
+/** Drops the checks of operations that cannot fail. That also frees other rules to move them. */
+export const safeOperations: Rule = {
+  name: "safe operations",
+  apply(plan) {
+    plan.rewrite(everywhere((node) => unchecked(node, plan.ranges) ?? node));
+  },
+};

@@ -1,0 +1,195 @@
+/** Sums that can be kept up as agents change, because what each agent gives depends on that agent alone. */
+import { type Code, js } from "../emit/code.ts";
+import type { Emitter } from "../emit/emitter.ts";
+import type { Frame } from "../emit/frame.ts";
+import type { Keeper } from "../emit/hooks.ts";
+import * as build from "../tree/build.ts";
+import { allOf, conditional, conjuncts, number, numberIn, operandsOf } from "../tree/build.ts";
+import type { Local, Node, NodeOf, Range, Reduction } from "../tree/nodes.ts";
+import { AS_NUMBER, EQUAL, NOT } from "../tree/operators.ts";
+import type { Routine } from "../tree/program.ts";
+import { Fingerprints, isHarmless, populationOf, traitsOf, uses } from "../tree/traits.ts";
+import { NUMBER } from "../tree/types.ts";
+import { allNodes, everywhere } from "../tree/walk.ts";
+import { drifts, type Fact, type Population } from "../tree/world.ts";
+import type { Plan } from "./plan.ts";
+
+/** What an agent, `item`, gives: `value`, if it passes `filter`; with a `key`, to the tally of that key's value. */
+export interface Share {
+  readonly item: Local;
+  readonly value: Node;
+  readonly filter?: Node;
+  readonly key?: { readonly node: Node; readonly range: Range };
+}
+
+export const keyCount = ({ key }: Share) => (key ? key.range.high - key.range.low + 1 : 1);
+
+const isParameter = (fact: Fact) => "kind" in fact && fact.kind === "parameter";
+
+/** Whether a node depends on nothing but one agent's own columns, which stay put between writes. */
+export function isOwn(node: Node, item: Local): boolean {
+  const { locals, reads, searches } = traitsOf(node);
+  const population = populationOf(item);
+  const isColumn = (fact: Fact) =>
+    ("population" in fact && fact.population === population && !drifts(fact)) || population.inLeaf.includes(fact);
+  return (
+    isHarmless(node) &&
+    !searches &&
+    [...locals].every((local) => local === item) &&
+    [...reads].every((fact) => isColumn(fact) || isParameter(fact))
+  );
+}
+
+export function inputsOf({ value, filter, key }: Share): Set<Fact> {
+  return new Set(
+    [value, filter, key?.node]
+      .flatMap((node) => (node ? [...traitsOf(node).reads] : []))
+      .filter((fact) => !isParameter(fact)),
+  );
+}
+
+/** Runs `body` with what an agent gives, and the position of its key, unless it gives nothing. */
+export function withShare(
+  frame: Frame,
+  { item, value, filter, key }: Share,
+  agent: Code,
+  body: (inner: Frame, value: Code, key: Code) => void,
+): void {
+  const own = frame.with({ actor: undefined });
+  own.define(item, agent);
+  own.branch(filter ? own.value(filter) : true, (inner) =>
+    body(
+      inner,
+      inner.settled(value),
+      key ? inner.constant(js`key`, js`(${inner.value(key.node)} - ${key.range.low}) | 0`) : js`0`,
+    ),
+  );
+}
+
+/** Gives the kept sum of a share, at the position of a key. Nothing, if this rule cannot keep it. */
+export type Keep = (share: Share, key: Node) => Node | undefined;
+
+function keptSum(
+  plan: Plan,
+  { search }: NodeOf<"reduce">,
+  reduction: Reduction,
+  mostKeys: number,
+  keep: Keep,
+): Node | undefined {
+  const { item } = search;
+  const tests = [...conjuncts(search.filter), ...conjuncts(reduction.filter)];
+  let { value } = reduction;
+  const counted = operandsOf(value, AS_NUMBER)?.[0];
+  if (counted || (value.kind === "conditional" && numberIn(value.whenFalse) === 0)) {
+    tests.push(...conjuncts(counted ?? (value as NodeOf<"conditional">).test));
+    value = counted ? number(1) : (value as NodeOf<"conditional">).whenTrue;
+  }
+  if (reduction.kind !== "sum" || !isOwn(value, item) || !tests.every(isHarmless)) return undefined;
+  const weight = search.source.kind === "linked" ? search.source.weight : item;
+  const isOuter = (node: Node) => !uses(node, item) && !uses(node, weight);
+  const [relation, ...more] = tests.filter((test) => !isOwn(test, item) && !isOuter(test));
+  const share = { item, value, filter: allOf(tests.filter((test) => isOwn(test, item))) };
+  const outer = allOf(tests.filter((test) => !isOwn(test, item) && isOuter(test))) ?? build.TRUE;
+  const guarded = (sum?: Node) => sum && conditional(outer, sum, number(0));
+  if (!relation) return guarded(keep(share, number(0)));
+
+  // One test may match something of the agent's with something from outside: o.group == self.group.
+  const negated = operandsOf(relation, NOT)?.[0];
+  const sides = operandsOf(negated ?? relation, EQUAL) ?? [];
+  const [node, wanted] = [sides.find((side) => isOwn(side, item)), sides.find(isOuter)];
+  const [range, wantedRange] = [node, wanted].map(
+    (side) => side && side.type.kind !== "boolean" && plan.ranges.of(side),
+  );
+  if (more.length > 0 || !node || !wanted || !range || !wantedRange || range.high - range.low >= mostKeys)
+    return undefined;
+  const keyed = { ...share, key: { node, range } };
+  const local = { type: NUMBER };
+  const position = build.read(local);
+  const same = keep(keyed, position);
+  const all = same && negated && keep(share, number(0));
+  if (!same || (negated && !all)) return undefined;
+  const inside = wantedRange.low >= range.low && wantedRange.high <= range.high;
+  const exists = inside
+    ? build.TRUE
+    : build.and(build.atMost(number(0), position), build.less(position, number(keyCount(keyed))));
+  const offset = build.subtract(build.retype(wanted, NUMBER), number(range.low));
+  const matching: Node = {
+    kind: "bind",
+    type: NUMBER,
+    local,
+    value: offset,
+    body: conditional(exists, same, number(0)),
+  };
+  return guarded(all ? build.subtract(all, matching) : matching);
+}
+
+/**
+ * Replaces each pass whose sums can all be kept. `keeping` says how for one pass, and `finish` may correct each sum.
+ */
+export function keepSums(
+  plan: Plan,
+  mostKeys: number,
+  keeping: (node: NodeOf<"reduce">, routine: Routine) => Keep | undefined,
+  finish: (sum: Node, node: NodeOf<"reduce">, reduction: Reduction) => Node = (sum) => sum,
+): void {
+  plan.rewrite((root, routine) =>
+    everywhere((node) => {
+      const keep = node.kind === "reduce" && node.search.item.type.kind === "agent" && keeping(node, routine);
+      if (!keep) return node;
+      const sums = node.reductions.map((reduction) => keptSum(plan, node, reduction, mostKeys, keep));
+      if (sums.includes(undefined)) return node;
+      return node.reductions.reduceRight(
+        (body, reduction, k): Node => ({
+          kind: "bind",
+          type: body.type,
+          local: reduction.total,
+          value: finish(sums[k] as Node, node, reduction),
+          body,
+        }),
+        node.result,
+      );
+    })(root),
+  );
+}
+
+/** The tallies of one rule. Shares that mean the same have one. */
+export class Tallies<Tally extends { readonly readers: Set<Routine["role"]> }> {
+  readonly #prints = new Fingerprints();
+  readonly #tallies = new Map<string, Tally>();
+
+  /** `where` tells apart what else the tally depends on. */
+  find(share: Share, where: string, routine: Routine, make: () => Tally): Tally {
+    const parts = [share.value, share.filter, share.key?.node].map((node) => this.#prints.of(node, [share.item]));
+    const key = [populationOf(share.item).index, where, ...parts].join("|");
+    const tally = this.#tallies.get(key) ?? make();
+    tally.readers.add(routine.role);
+    this.#tallies.set(key, tally);
+    return tally;
+  }
+
+  /** Installs those that the plan has come to read. */
+  install(plan: Plan, describe: (tally: Tally) => string, install: (program: Emitter, tally: Tally) => void): void {
+    const nodes = plan.routines().flatMap((routine) => allNodes(plan.bodyOf(routine)));
+    const read = new Set(nodes.flatMap((node) => (node.kind === "operation" ? [node.operator.about] : [])));
+    for (const tally of this.#tallies.values()) {
+      if (!read.has(tally)) continue;
+      plan.notes.push(describe(tally));
+      plan.installers.push((program) => install(program, tally));
+    }
+  }
+}
+
+/** A keeper is filled no earlier than it is read. */
+export function whenFilled(
+  population: Population,
+  inputs: ReadonlySet<Fact>,
+  readers: ReadonlySet<Routine["role"]>,
+): Keeper["filled"] {
+  if (!readers.has("init") && !readers.has("entry")) return "after";
+  return [...inputs].every((fact) => population.position.some((column) => column === fact)) ? "placed" : "before";
+}
+
+export function describeShare(share: Share): string {
+  const names = [...inputsOf(share)].map(({ name }) => name);
+  return `${populationOf(share.item).name}${names.length > 0 ? `, by ${names.join(", ")}` : ""}`;
+}

@@ -1,0 +1,35 @@
+/**
+ * Running totals that do not drift. Each is a double and its rounding error (Knuth's two-sum), which together are
+ * nearly always exact, so a total does not depend on the order of its history. What is not finite is counted apart,
+ * so that it can be taken out again.
+ */
+
+export const TOTAL_WIDTH = 5;
+const ERROR = 1;
+const ABOVE = 2;
+const BELOW = 3;
+const UNDEFINED = 4;
+
+function countExtreme(totals: Float64Array, at: number, value: number, sign: number): void {
+  totals[at + (value > 0 ? ABOVE : value < 0 ? BELOW : UNDEFINED)] += sign;
+}
+
+/** Adds a value, with a sign of 1, or takes it out, with -1. */
+export function changeTotal(totals: Float64Array, at: number, value: number, sign: number): void {
+  if (value - value !== 0) {
+    countExtreme(totals, at, value, sign);
+    return;
+  }
+  const before = totals[at];
+  const change = sign * value;
+  const after = before + change;
+  const taken = after - before;
+  totals[at] = after;
+  totals[at + ERROR] += before - (after - taken) + (change - taken);
+}
+
+export function readTotal(totals: Float64Array, at: number): number {
+  if (totals[at + ABOVE] + totals[at + BELOW] + totals[at + UNDEFINED] === 0) return totals[at] + totals[at + ERROR];
+  if (totals[at + UNDEFINED] > 0) return NaN;
+  return (totals[at + ABOVE] > 0 ? Infinity : 0) - (totals[at + BELOW] > 0 ? Infinity : 0);
+}
