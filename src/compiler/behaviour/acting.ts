@@ -25,6 +25,9 @@ import { linkTypesOf } from "./reading.ts";
 const ITEM: Operator = { name: "item", type: ANY, emit: ([list, at]) => js`${list}[${at}]` };
 const IS_GIVEN: Operator = { name: "is given", type: BOOLEAN, emit: ([value]) => js`${value} !== undefined` };
 
+/** Stands for every message that no transition names. */
+const UNAWAITED = "\0";
+
 const targets = ({ population, seen }: Setting) => [population, ...seen];
 
 /** A port whose routines only act. It is reached by the member of its own name. */
@@ -75,7 +78,7 @@ function patching(member: "setPatch" | "addPatch"): Port {
 function send(draft: Draft, _self: Node, message: Name, population: Name, timing: Name): Statement[] {
   const statements: Statement[] = [];
   const recipient = draft.agent(draft.population(population));
-  const letter = { message: message ?? "", payload: draft.value(), delay: timing ? draft.number() : undefined };
+  const letter = { message: message || UNAWAITED, payload: draft.value(), delay: timing ? draft.number() : undefined };
   const deliver = effects.sending(statements, draft.scope, letter, draft.place);
   return [...statements, ...deliver(recipient)];
 }
