@@ -366,6 +366,7 @@ describe("continuous space", () => {
     {
       "NEAR_SUM('P', 'v', 9) + NEAR_MEAN('P', 'v', 9) + KNN_MEAN('P', 'v', 2)": [0],
       "NEAR_MIN('P', 'v', 9)": [null],
+      "MIN((o.v for o in near('P', 9)), self.v + 6) + MAX((o.v for o in agents('P')), 99)": [8],
       "NEAREST('P') > 1e308": [1],
       "MEAN_ANGLE(o.heading for o in near('P', 9))": [null],
       "GINI(o.v for o in near('P', 9))": [0],

@@ -156,12 +156,12 @@ export function mean(search: Search, value: Node): Node {
   );
 }
 
-export function extreme(kind: "least" | "greatest", search: Search, value: Node, ofNothing = NaN): Node {
+export function extreme(kind: "least" | "greatest", search: Search, value: Node, ofNothing = number(NaN)): Node {
   const totals = [
     [kind, value],
     ["sum", number(1)],
   ] as const;
-  return reduce(search, totals, (found, items) => conditional(equal(items, number(0)), number(ofNothing), found));
+  return reduce(search, totals, (found, items) => conditional(equal(items, number(0)), ofNothing, found));
 }
 
 /** Of a range, a number or None. */

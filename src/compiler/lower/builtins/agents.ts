@@ -217,7 +217,7 @@ export const NEIGHBOURHOODS: readonly Builtin[] = [
       positionOf(other, call.place),
       populationOf(other).wrap,
     );
-    return extreme("least", search, lengthOf(offset), Infinity);
+    return extreme("least", search, lengthOf(offset), number(Infinity));
   }),
   builtin(
     "KNN_SUM(population, attribute, k, state?)",

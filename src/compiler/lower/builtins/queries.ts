@@ -107,10 +107,13 @@ export function lowerQuery(generator: Syntax, outer: Scope, also?: (value: Synta
 
 const lastQuery = (call: Call) => lowerQuery(call.argument(call.count - 1), call.scope);
 
-function numbered(call: Call): [Search, Node] {
-  const { search, syntax, scope } = lastQuery(call);
+function numbered(call: Call, position = call.count - 1): [Search, Node] {
+  const { search, syntax, scope } = lowerQuery(call.argument(position), call.scope);
   return [search, asNumber(lower(syntax, scope), placeOf(scope, syntax))];
 }
+
+const extreme = (kind: "least" | "greatest") => (call: Call) =>
+  searches.extreme(kind, ...numbered(call, 0), call.number(1, number(NaN)));
 
 /** The value is checked, but not used. */
 function unvalued(call: Call): Search {
@@ -146,18 +149,8 @@ export const REDUCERS: readonly Builtin[] = [
     (call) => less(number(0), searches.count(lowerQuery(call.argument(0), call.scope, lowerTest).search)),
     NEW,
   ),
-  builtin(
-    "MIN(query)",
-    "The least; NaN if there is none.",
-    (call) => searches.extreme("least", ...numbered(call)),
-    NEW,
-  ),
-  builtin(
-    "MAX(query)",
-    "The greatest; NaN if there is none.",
-    (call) => searches.extreme("greatest", ...numbered(call)),
-    NEW,
-  ),
+  builtin("MIN(query, otherwise?)", "The least; if there is none, `otherwise` or NaN.", extreme("least"), NEW),
+  builtin("MAX(query, otherwise?)", "The greatest; if there is none, `otherwise` or NaN.", extreme("greatest"), NEW),
   builtin(
     "QUANTILE(q, query)",
     "The quantile `q`, interpolated; NaN if there is none.",
