@@ -9,6 +9,7 @@ import { checkOverridePaths, type Override, Overrider } from "./overrides.ts";
 import { type Conformed, modelSchema, SCHEMA_VERSION } from "./schema/model.ts";
 import { checkAgentTypes } from "./sections/agent-types.ts";
 import { checkLinkTypes, checkPopulations } from "./sections/populations.ts";
+import { checkRunSize } from "./sections/run-size.ts";
 import { checkPathNetwork, checkSharedSpaces } from "./sections/spaces.ts";
 import {
   checkAssertions,
@@ -97,6 +98,7 @@ export async function checkModel(source: ModelSource, { overrides = [] }: CheckO
   for (const scenario of document.scenarios) checkOverridePaths(checker, scenario.overrides, written, final ?? written);
   const sections = await checkSections(checker, document, source);
   checkTimeUnit(checker, document);
+  checkRunSize(checker, document, sections);
 
   const place = locator(source.text, source.file);
   const locate = (problem: Problem) => place(overrider.explain(problem));

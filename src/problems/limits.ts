@@ -26,6 +26,8 @@ export const LIMITS = {
   entities: { most: 20_000_000, what: "entities in the flow chart at once" },
   delayOrder: { most: 1000, what: "stages in a delay" },
   samples: { most: 10_000_000, what: "sample times in a run" },
+  sampledValues: { most: 250_000_000, what: "values in a run's time series" },
+  ticks: { most: 1e15, what: "ticks, or repeats of an event, in a run" },
   replications: { most: 100_000_000, what: "replications" },
   memory: { most: 16_000_000_000, what: "bytes of state in a run" },
 } as const;

@@ -164,6 +164,12 @@ const misuses: [string, string, object][] = [
   ["E_POPULATION_COUNT", `${P}/max_count`, one({}, { max_count: 3 })],
   ["E_LIMIT", `${P}/count`, one({}, { count: 100_000_001 })],
   ["E_LIMIT", `${P}/count`, one({}, { count: 1e30 })],
+  ["E_LIMIT", P, one({ tick: { dt: 1e-300 } })],
+  [
+    "E_LIMIT",
+    "/simulation/timeseries_points",
+    one({ states: [..."abcdefghijklmnopqrstuvwxyz"] }, {}, { simulation: { time_limit: 1, timeseries_points: 1e7 } }),
+  ],
   ["E_LIMIT", `${P}/max_count`, one({}, { max_count: 1e12 })],
   ["E_LIMIT", `${P}/network`, one({}, { count: 1e6, network: { kind: "random", p: 0.5 } })],
   ["E_LIMIT", `${T}/space`, one(grid({ size: [1e6, 1e6] }), { placement: { kind: "fill" } })],

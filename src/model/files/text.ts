@@ -7,7 +7,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   } catch {
     throw new Fault(
       `${file} is not UTF-8 text.`,
-      'Save it as UTF-8: in a spreadsheet, as "CSV UTF-8" or xlsx.',
+      'Save it with the encoding UTF-8, which a spreadsheet calls "CSV UTF-8".',
       "E_FILE",
     );
   }

@@ -23,10 +23,6 @@ export function checkSimulation(checker: Checker, { simulation }: Conformed): Si
   const bounded = Number.isFinite(timeLimit);
   const evenly = bounded && points > 0 ? { span: timeLimit, points } : undefined;
   const sampling = interval === undefined ? evenly : { span: interval, points: 1 };
-  if (sampling !== undefined && bounded) {
-    const path = checker.pathOf(simulation, interval === undefined ? "timeseries_points" : "timeseries_interval");
-    checker.withinLimit("samples", (timeLimit / sampling.span) * sampling.points, path, "Sample less often.");
-  }
   const stopWhen = checker.optionalExpression(simulation, "stop_when", "E_EXPRESSION");
   const traceAgents = simulation.agents?.trace_agents;
   return { timeLimit, warmup, replications, seed, timeUnit: simulation.time_unit, sampling, stopWhen, traceAgents };
