@@ -169,8 +169,7 @@ export abstract class ABMModel {
     modelOnly("remove a link", "Use agent.unlink.");
     const at = this._world.links.placeOf(link);
     if (at === NOWHERE) return false;
-    link._weight = link.weight;
-    link._metadata = link.metadata;
+    this._world.links.release(link);
     this._world.links.removeAll([at]);
     return true;
   }

@@ -5,7 +5,7 @@ import type { Agent } from "./agents/agent.ts";
 import { ACTIVE } from "./agents/state.ts";
 import { checkSynchronous } from "./arguments.ts";
 import { runError } from "./failure.ts";
-import { blockOf, type Journal, merged, placeOf } from "./threads/blocks.ts";
+import { blockOf, firstSerialOf, type Journal, merged, placeOf } from "./threads/blocks.ts";
 import { turn } from "./turn.ts";
 import type { World } from "./world.ts";
 
@@ -34,10 +34,11 @@ function runAction(
 
 /** Returns where in the roster the next block starts. */
 function runBlock(fn: (agent: Agent) => unknown, roster: readonly Agent[], first: number, block: number): number {
+  const end = firstSerialOf(block + 1);
   let next = first;
   for (; next < roster.length; next++) {
     const agent = roster[next];
-    if (blockOf(agent._serial) !== block) break;
+    if (agent._serial >= end) break;
     // It may have stopped in an earlier action of this split.
     if (agent._status !== ACTIVE) continue;
     turn.agent = agent;

@@ -6,6 +6,7 @@ import type { GridSpace } from "../grid-space.ts";
 import type { Link, Metadata } from "../links/link.ts";
 import type { Message, MessageClass, Payload } from "../mail/message.ts";
 import type { ABMModel } from "../model.ts";
+import { outOfLine } from "../out-of-line.ts";
 import { Rng } from "../rng.ts";
 import { checkSchema, type Schema, type ValuesOf } from "../schema.ts";
 import { forbidden, turn } from "../turn.ts";
@@ -97,25 +98,25 @@ export class Agent {
 
   /** Sends along each of its outgoing links, or each of one type. */
   broadcast<Type extends Message>(type: MessageClass<Type>, linkType?: string, payload?: Payload<Type>): void {
-    this._own().post.broadcast(this, type, linkType, payload);
+    broadcast(this, type, linkType, payload);
   }
 
   /** What was sent to it in the previous phase: all of it, or that of one class and its subclasses. */
   getMessages<Type extends Message = Message>(type?: MessageClass<Type>): Type[] {
-    return this._own().post.read(this, type) as Type[];
+    return readMail(this, type) as Type[];
   }
 
   hasMessages(type?: MessageClass): boolean {
-    return this._own().post.count(this, type) > 0;
+    return countMail(this, type) > 0;
   }
 
   /** Its outgoing links, in order of creation. */
   getLinks(linkType?: string): Link[] {
-    return this._own().links.from(this._slot, linkType);
+    return listLinks(this, linkType, true);
   }
 
   getIncomingLinks(linkType?: string): Link[] {
-    return this._own().links.to(this._slot, linkType);
+    return listLinks(this, linkType, false);
   }
 
   /** The model's globals, read-only at every depth. */
@@ -175,7 +176,7 @@ export class Agent {
 
   /** @internal */
   _streams(): Int32Array {
-    if (this !== turn.agent) this._table.openStream(this);
+    if (this !== turn.agent) openStream(this);
     return this._table.streams;
   }
 }
@@ -186,10 +187,20 @@ function extended(parent: AgentClass, fields: Schema): AgentClass {
   return Object.defineProperties(class extends parent {}, { stateSchema });
 }
 
-function checkOutsider(agent: Agent): void {
+const checkOutsider = outOfLine((agent: Agent) => {
   if (turn.agent !== undefined) throw forbidden(`touch another agent (${agent._id})`, "Send it a message.");
   if (agent._status === REMOVED) throw removedFault(agent);
-}
+});
+const openStream = outOfLine((agent: Agent) => agent._table.openStream(agent));
+const readMail = outOfLine((agent: Agent, type: MessageClass | undefined) => agent._own().post.read(agent, type));
+const countMail = outOfLine((agent: Agent, type: MessageClass | undefined) => agent._own().post.count(agent, type));
+const broadcast = outOfLine(
+  (agent: Agent, type: MessageClass, linkType: string | undefined, payload: object | undefined) =>
+    agent._own().post.broadcast(agent, type, linkType, payload),
+);
+const listLinks = outOfLine((agent: Agent, linkType: string | undefined, isOutgoing: boolean) =>
+  agent._own().links.list(agent, linkType, isOutgoing),
+);
 
 /** Node prints an agent's state, and not its whole world. */
 function inspect(this: Agent): object {

@@ -22,7 +22,8 @@ export class Census {
   readonly tables = new Map<string, AgentTable>();
   /** By slot. A removed agent keeps its slot until the last of its mail has expired. */
   readonly agents: Agent[] = [];
-  readonly ids: string[] = [];
+  /** By slot. No entry of one array is ever replaced, so links and mail may hold the array and a slot. */
+  ids: string[] = [];
   /** By slot: the thread that runs the agent. */
   owners = new Uint8Array(0);
   readonly stopped = new Set<Agent>();
@@ -68,7 +69,7 @@ export class Census {
   }
 
   create(table: AgentTable, id?: string): Agent {
-    if (this.count >= LIMITS.agents.most) this.reserve(table, 1);
+    if (this.count >= LIMITS.sdkAgents.most) this.reserve(table, 1);
     this.making = table;
     const agent = new table.agentClass(id ?? this.freshId(table), this.world.model);
     if (agent._world !== this.world) {
@@ -88,7 +89,7 @@ export class Census {
 
   reserve(table: AgentTable, count: number): void {
     checkWhole("The number of agents", count, 0);
-    enforceLimit("agents", this.count + count, "For more, write the model in JSON.");
+    enforceLimit("sdkAgents", this.count + count, "For more, write the model in JSON.");
     table.reserve(count);
   }
 
@@ -163,8 +164,10 @@ export class Census {
     if (this.order.length > 2 * this.count + 64) this.living();
   }
 
-  /** Once no mail names the removed. */
+  /** Once no mail is waiting that names the removed. */
   releaseSlots(): void {
+    if (this.vacated.length <= this.ids.length / 16) return;
+    this.ids = this.ids.slice();
     for (const slot of this.vacated) this.freeSlots.push(slot);
     this.vacated.length = 0;
   }

@@ -1,6 +1,7 @@
 /** State fields as properties of agents. */
 import { Fault } from "../../problems/fault.ts";
 import { suggest } from "../../problems/suggest.ts";
+import { outOfLine } from "../out-of-line.ts";
 import { checkSchema, type FieldType, type Schema } from "../schema.ts";
 import { turn } from "../turn.ts";
 import type { Agent, AgentClass } from "./agent.ts";
@@ -59,43 +60,46 @@ export function refuseUndeclared(prototype: Agent, internals: readonly string[])
   Object.setPrototypeOf(prototype, new Proxy({}, trap));
 }
 
+const openField = outOfLine((agent: Agent, field: StateField) => agent._table.openField(agent, field));
+const write = outOfLine((agent: Agent, field: StateField, value: unknown) => agent._table.write(agent, field, value));
+
 /** Each type has its own pair of functions, so that V8 sees one kind of value in each. */
 function accessors(field: StateField): { get(this: Agent): unknown; set(this: Agent, value: unknown): void } {
   const { column, type } = field;
   if (type === "str") {
     return {
       get() {
-        if (this !== turn.agent) this._table.openField(this, field);
+        if (this !== turn.agent) openField(this, field);
         return this._table.texts[column][this._row];
       },
       set(value) {
         if (this === turn.agent && typeof value === "string") this._table.texts[column][this._row] = value;
-        else this._table.write(this, field, value);
+        else write(this, field, value);
       },
     };
   }
   if (type === "bool") {
     return {
       get() {
-        if (this !== turn.agent) this._table.openField(this, field);
+        if (this !== turn.agent) openField(this, field);
         return this._table.numbers[column][this._row] !== 0;
       },
       set(value) {
         if (this === turn.agent && typeof value === "boolean") this._table.numbers[column][this._row] = value ? 1 : 0;
-        else this._table.write(this, field, value);
+        else write(this, field, value);
       },
     };
   }
   const isFloat = type === "float";
   return {
     get() {
-      if (this !== turn.agent) this._table.openField(this, field);
+      if (this !== turn.agent) openField(this, field);
       return this._table.numbers[column][this._row];
     },
     set(value) {
       if (this === turn.agent && typeof value === "number" && (isFloat || Number.isSafeInteger(value))) {
         this._table.numbers[column][this._row] = value;
-      } else this._table.write(this, field, value);
+      } else write(this, field, value);
     },
   };
 }

@@ -16,10 +16,10 @@ export class LinkColumns {
   targets = new Int32Array(0);
   types = new Uint16Array(0);
   /** Empty for as long as every weight is 1. */
-  private weights = new Float64Array(0);
+  weights = new Float64Array(0);
   /** The serials of the links that have been moved. Each later one's is its place plus `shift`. */
-  private serials = new Float64Array(0);
-  private shift = 0;
+  serials = new Float64Array(0);
+  shift = 0;
   used = 0;
   count = 0;
   /** Rises with every link added or removed. */
@@ -61,8 +61,8 @@ export class LinkColumns {
   }
 
   /** `NOWHERE` if the link has been removed. */
-  placeOf(serial: number, guess = 0): number {
-    const at = this.serialAt(guess) === serial ? guess : this.search(serial);
+  placeOf(serial: number): number {
+    const at = serial - this.shift >= this.serials.length ? serial - this.shift : this.search(serial);
     return at < this.used && this.types[at] !== GONE ? at : NOWHERE;
   }
 

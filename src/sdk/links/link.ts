@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.ts";
 import { wrong } from "../arguments.ts";
 import { guarded } from "../data.ts";
 import { modelOnly, turn } from "../turn.ts";
@@ -9,43 +10,73 @@ export function checkWeight(weight: number): void {
   if (typeof weight !== "number" || Number.isNaN(weight)) throw wrong("A link's weight", "a number", weight);
 }
 
+/** What the links of one listing have in common: their type, and the agent at their near end. */
+export interface Origin {
+  readonly store: LinkStore | undefined;
+  /** While the store is at this revision, the links exist and their weights are current. */
+  readonly revision: number;
+  readonly linkType: string;
+  readonly nearId: string;
+  readonly isOutgoing: boolean;
+  /** The agent whose outgoing links they are. */
+  readonly owner: Agent | undefined;
+  /** By slot, as they were at the listing. */
+  readonly ids: readonly string[];
+  /** Of a link that is in no store, or no longer. */
+  readonly metadata: Metadata | undefined;
+}
+
 /** A typed, weighted edge from one agent to another. The model may change its weight and metadata; an action may not. */
 export class Link {
-  readonly linkType: string;
-  readonly sourceId: string;
-  readonly targetId: string;
-  /** @internal Its own weight and metadata count only while it is in no store. */ _weight: number;
-  /** @internal */ _metadata: Metadata | undefined;
-  /** @internal */ _store: LinkStore | undefined;
-  /** @internal How many links the store had created before it. */ _serial: number;
-  /** @internal Where it lay in the store when last seen. */ _at: number;
+  /** @internal */ _origin: Origin;
+  /** @internal The slot at its far end. The id is looked up only on demand, since that misses the cache. */ _far = 0;
+  /** @internal How many links the store had created before it. */ _serial = 0;
+  /** @internal */ _weight: number;
 
   /** A description that belongs to no model. `createLink` makes a link that carries mail. */
-  constructor(linkType: string, sourceId: string, targetId: string, weight = 1, metadata?: Metadata) {
-    this.linkType = linkType;
-    this.sourceId = sourceId;
-    this.targetId = targetId;
+  constructor(linkType: string, sourceId: string, targetId: string, weight = 1, metadata: Metadata = {}) {
+    this._origin = {
+      store: undefined,
+      revision: 0,
+      linkType,
+      nearId: sourceId,
+      isOutgoing: true,
+      owner: undefined,
+      ids: [targetId],
+      metadata,
+    };
     this._weight = weight;
-    this._metadata = metadata;
-    this._store = undefined;
-    this._serial = 0;
-    this._at = 0;
+  }
+
+  get linkType(): string {
+    return this._origin.linkType;
+  }
+
+  get sourceId(): string {
+    const { isOutgoing, nearId, ids } = this._origin;
+    return isOutgoing ? nearId : ids[this._far];
+  }
+
+  get targetId(): string {
+    const { isOutgoing, nearId, ids } = this._origin;
+    return isOutgoing ? ids[this._far] : nearId;
   }
 
   get weight(): number {
-    return this._store === undefined ? this._weight : this._store.weightOf(this);
+    const { store, revision } = this._origin;
+    return store === undefined || store.revision === revision ? this._weight : store.weightOf(this);
   }
 
   set weight(weight: number) {
     modelOnly("change a link's weight", "Use agent.unlink and agent.link.");
     checkWeight(weight);
     this._weight = weight;
-    this._store?.setWeight(this, weight);
+    this._origin.store?.setWeight(this, weight);
   }
 
   get metadata(): Metadata {
-    this._metadata ??= this._store?.metadataOf(this) ?? {};
-    return turn.agent === undefined ? this._metadata : guarded(this._metadata);
+    const metadata = this._origin.store?.metadataOf(this) ?? this._origin.metadata ?? {};
+    return turn.agent === undefined ? metadata : guarded(metadata);
   }
 
   toJSON(): Pick<Link, "linkType" | "sourceId" | "targetId" | "weight" | "metadata"> {
@@ -55,3 +86,15 @@ export class Link {
 }
 
 Object.assign(Link.prototype, { [Symbol.for("nodejs.util.inspect.custom")]: Link.prototype.toJSON });
+
+function assign(this: Link, origin: Origin, far: number, serial: number, weight: number): void {
+  this._origin = origin;
+  this._far = far;
+  this._serial = serial;
+  this._weight = weight;
+}
+
+/** A second constructor of `Link`, for a store's own. */
+export const StoredLink = Object.assign(assign, { prototype: Link.prototype }) as unknown as new (
+  ...args: Parameters<typeof assign>
+) => Link;

@@ -8,7 +8,7 @@ import { wrong } from "../arguments.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
 import { turn } from "../turn.ts";
 import { LinkColumns, NOWHERE } from "./columns.ts";
-import { checkWeight, Link, type Metadata } from "./link.ts";
+import { checkWeight, Link, type Metadata, type Origin, StoredLink } from "./link.ts";
 import { ANY_TYPE, GONE, type LinkType, LinkTypes } from "./types.ts";
 
 /** With no more links than this, scanning them is quicker than marking their targets. */
@@ -18,6 +18,8 @@ const FEW = 16;
 export class LinkStore {
   readonly types: LinkTypes;
   readonly columns: LinkColumns;
+  /** Rises whenever a link is removed or its weight is set. */
+  revision = 0;
   private readonly census: Census;
   private readonly lockstep: Lockstep;
   /** By serial. */
@@ -72,6 +74,7 @@ export class LinkStore {
       if (this.metadata.size > 0) this.metadata.delete(columns.serialAt(at));
       this.lockstep.note(at);
       columns.remove(at);
+      this.revision++;
     }
     columns.compact();
   }
@@ -88,12 +91,38 @@ export class LinkStore {
     this.removeAll(places);
   }
 
-  from(slot: number, typeName: string | undefined): Link[] {
-    return this.list(this.columns.outgoing, slot, this.types.codeOf(typeName));
-  }
-
-  to(slot: number, typeName: string | undefined): Link[] {
-    return this.list(this.columns.incoming, slot, this.types.codeOf(typeName));
+  /** An agent's outgoing or incoming links, in order of creation. */
+  list(agent: Agent, typeName: string | undefined, isOutgoing: boolean): Link[] {
+    const { _slot } = agent;
+    const code = this.types.codeOf(typeName);
+    const { columns } = this;
+    const { types, weights, serials, shift } = columns;
+    const moved = serials.length;
+    const isWeighted = weights.length > 0;
+    const index = isOutgoing ? columns.outgoing : columns.incoming;
+    const ends = isOutgoing ? columns.targets : columns.sources;
+    const places = index.targets;
+    const links = new Array<Link>(this.degree(index, _slot, code));
+    // Links come in runs of one type, and each run shares an origin.
+    for (let k = index.start[_slot], listed = 0; listed < links.length; ) {
+      const type = types[places[k]];
+      if (!matches(type, code)) {
+        k++;
+        continue;
+      }
+      const origin = this.origin(type, agent, isOutgoing);
+      for (const count = links.length; listed < count; k++) {
+        const at = places[k];
+        if (types[at] !== type) break;
+        links[listed++] = new StoredLink(
+          origin,
+          ends[at],
+          at < moved ? serials[at] : at + shift,
+          isWeighted ? weights[at] : 1,
+        );
+      }
+    }
+    return links;
   }
 
   between(code: number, source: number, target: number): number[] {
@@ -114,26 +143,21 @@ export class LinkStore {
 
   linkAt(at: number): Link {
     const { columns } = this;
-    const { ids } = this.census;
-    const type = this.types.all[columns.types[at] - 1].name;
-    const link = new Link(type, ids[columns.sources[at]], ids[columns.targets[at]], columns.weightAt(at));
-    link._store = this;
-    link._serial = columns.serialAt(at);
-    link._at = at;
-    return link;
+    const origin = this.origin(columns.types[at], this.census.agents[columns.sources[at]], true);
+    return new StoredLink(origin, columns.targets[at], columns.serialAt(at), columns.weightAt(at));
   }
 
   /** `NOWHERE` if it has been removed. One made with `new Link` stands for the first with its type and ends. */
   placeOf(link: Link): number {
-    if (link._store === this) return this.columns.placeOf(link._serial, link._at);
     if (!(link instanceof Link)) throw wrong("A link", "a Link", link);
+    if (link._origin.store === this) return this.columns.placeOf(link._serial);
     const [source, target] = [this.census.find(link.sourceId), this.census.find(link.targetId)];
     if (source === undefined || target === undefined) return NOWHERE;
     return this.between(this.types.codeOf(link.linkType), source._slot, target._slot)[0] ?? NOWHERE;
   }
 
   weightOf(link: Link): number {
-    const at = this.columns.placeOf(link._serial, link._at);
+    const at = this.columns.placeOf(link._serial);
     return at === NOWHERE ? link._weight : this.columns.weightAt(at);
   }
 
@@ -141,10 +165,18 @@ export class LinkStore {
     const at = this.placeOf(link);
     if (at !== NOWHERE) this.columns.setWeight(at, weight);
     this.lockstep.note(weight);
+    this.revision++;
+  }
+
+  /** Gives a link that is about to be removed its own weight and metadata to keep. */
+  release(link: Link): void {
+    if (link._origin.store !== this) return;
+    link._weight = link.weight;
+    link._origin = { ...link._origin, metadata: this.metadata.get(link._serial) };
   }
 
   metadataOf(link: Link): Metadata {
-    const metadata = this.metadata.get(link._serial) ?? {};
+    const metadata = this.metadata.get(link._serial) ?? link._origin.metadata ?? {};
     if (this.placeOf(link) !== NOWHERE && (turn.agent === undefined || this.metadata.has(link._serial)))
       this.metadata.set(link._serial, metadata);
     return metadata;
@@ -152,6 +184,14 @@ export class LinkStore {
 
   /** The slot that mail for `target` goes to. Throws unless `sender` has a link to it. */
   reach(sender: Agent, target: Link | Agent | string): number {
+    if (target instanceof Link) {
+      const { owner, revision } = target._origin;
+      if (owner === sender && revision === this.revision) return target._far;
+    }
+    return this.search(sender, target);
+  }
+
+  private search(sender: Agent, target: Link | Agent | string): number {
     if (target instanceof Link) {
       const at = this.placeOf(target);
       if (at !== NOWHERE && this.columns.sources[at] === sender._slot) return this.columns.targets[at];
@@ -195,14 +235,18 @@ export class LinkStore {
     return places;
   }
 
-  private list(index: Adjacency, slot: number, code: number): Link[] {
-    const links = new Array<Link>(this.degree(index, slot, code));
-    const { types } = this.columns;
-    for (let k = index.start[slot], listed = 0; listed < links.length; k++) {
-      const at = index.targets[k];
-      if (matches(types[at], code)) links[listed++] = this.linkAt(at);
-    }
-    return links;
+  private origin(code: number, near: Agent, isOutgoing: boolean): Origin {
+    const linkType = this.types.all[code - 1].name;
+    return {
+      store: this,
+      revision: this.revision,
+      linkType,
+      nearId: near._id,
+      isOutgoing,
+      owner: isOutgoing ? near : undefined,
+      ids: this.census.ids,
+      metadata: undefined,
+    };
   }
 }
 

@@ -1,8 +1,10 @@
 /** Message classes as small numbers. Each thread numbers those that it meets; between threads they go by key. */
 import { Fault } from "../../problems/fault.ts";
-import { wrong } from "../arguments.ts";
+import { checkWhole, wrong } from "../arguments.ts";
 import type { FieldType } from "../schema.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
+import { type Opener, openerFor, type QuickPacker, quickPackerFor, type TypedField } from "./generated.ts";
+import { CODE_MASK } from "./lane.ts";
 import {
   DoubleMessage,
   EmptyMessage,
@@ -33,6 +35,9 @@ export interface Layout {
   readonly fields: readonly MessageField[];
   /** There is at most one field, a number, so it travels in the message's own row. */
   readonly inline: boolean;
+  /** For a class whose constructors would only set fields that are about to be set. */
+  readonly Opener: Opener | undefined;
+  readonly packQuickly: QuickPacker | undefined;
 }
 
 export class Kind {
@@ -41,6 +46,8 @@ export class Kind {
   /** Unknown while only other threads have met the class. */
   layout: Layout | undefined = undefined;
   type: MessageClass | undefined = undefined;
+  /** Whether this thread has sent one in the current phase. */
+  isSent = false;
   /** By code: 1 for this kind and those that extend it. */
   accepts = new Uint8Array(0);
 
@@ -56,8 +63,16 @@ function keyOf(type: MessageClass): string {
   return inherited + JSON.stringify([BUILT_IN.includes(type) ? BUILT_IN.indexOf(type) : type.name, type.fieldSchema]);
 }
 
+function hasPrivateNames(type: MessageClass): boolean {
+  return type !== Message && (String(type).includes("#") || hasPrivateNames(Object.getPrototypeOf(type)));
+}
+
+const layouts = new WeakMap<MessageClass, Layout>();
+
 /** The fields are the own properties of a fresh message, so class fields count as well as `withFields`. */
 function layoutOf(type: MessageClass): Layout {
+  const known = layouts.get(type);
+  if (known !== undefined) return known;
   const blank = new type();
   const schema = type.fieldSchema;
   const hasBody = "body" in schema || (Object.keys(schema).length === 0 && !(blank instanceof EmptyMessage));
@@ -65,7 +80,11 @@ function layoutOf(type: MessageClass): Layout {
     .filter(([name]) => name !== "senderId" && (name !== "body" || hasBody))
     .map(([name, initial]): MessageField => ({ name, type: schema[name] ?? "any", initial }));
   const inline = fields.length <= 1 && fields.every((field) => field.type === "float" || field.type === "int");
-  return { type, fields, inline };
+  const isTyped = fields.every((field): field is TypedField => field.type !== "any");
+  const Opener = isTyped && !hasPrivateNames(type) ? openerFor(type, fields, inline) : undefined;
+  const layout = { type, fields, inline, Opener, packQuickly: isTyped ? quickPackerFor(fields) : undefined };
+  layouts.set(type, layout);
+  return layout;
 }
 
 function lookalikes(type: MessageClass): Fault {
@@ -130,6 +149,7 @@ export class Kinds {
   }
 
   private add(key: string): Kind {
+    checkWhole("The number of message classes", this.all.length, 1, CODE_MASK);
     const kind = new Kind(this.all.length, key);
     this.all.push(kind);
     this.relate();

@@ -2,24 +2,35 @@ import { enforceLimit, LIMITS } from "../../problems/limits.ts";
 import type { Marks } from "../threads/blocks.ts";
 import { allocate, type Team } from "../threads/team.ts";
 
-/** A message is a row of 16 bytes: the sender's slot and the kind's code as words 0 and 1, then the packed payload. */
-export const ROW_BYTES = 16;
-
-/** Messages in order of sending, as another thread sees them. */
-export interface Mailbag {
-  readonly count: number;
-  readonly targets: Int32Array;
+/**
+ * Messages of 16 bytes each. Row r has its recipient's slot in `words[4 r]`, its tag in `words[4 r + 1]` and its packed
+ * payload in `values[2 r + 1]`. A tag is the sender's slot times 256, plus the code of the message's kind.
+ */
+export interface Rows {
   readonly words: Int32Array;
   readonly values: Float64Array;
+}
+
+export const ROW_BYTES = 16;
+export const CODE_BITS = 8;
+export const CODE_MASK = 0xff;
+
+export function rowsIn(buffer: ArrayBufferLike): Rows {
+  return { words: new Int32Array(buffer), values: new Float64Array(buffer) };
+}
+
+/** Messages in order of sending, as another thread sees them. */
+export interface Mailbag extends Rows {
+  readonly count: number;
   readonly marks: Marks;
 }
 
 export class Lane {
   count = 0;
-  targets: Int32Array = new Int32Array(0);
   words: Int32Array = new Int32Array(0);
   values: Float64Array = new Float64Array(0);
   marks: Marks = [];
+  private room = 0;
   private readonly team: Team;
   private readonly likelySize: () => number;
 
@@ -29,19 +40,19 @@ export class Lane {
     this.likelySize = likelySize;
   }
 
-  add(target: number, sender: number, code: number, value: number): void {
-    if (this.count === this.targets.length) this.grow();
+  add(target: number, tag: number, value: number): void {
     const row = this.count++;
-    this.targets[row] = target;
-    this.words[4 * row] = sender;
-    this.words[4 * row + 1] = code;
-    this.values[2 * row + 1] = value;
+    if (row === this.room) this.grow();
+    const { words } = this;
+    words[row << 2] = target;
+    words[(row << 2) | 1] = tag;
+    this.values[(row << 1) | 1] = value;
   }
 
   /** Valid until the lane is cleared and written again. */
   contents(): Mailbag {
-    const { count, targets, words, values, marks } = this;
-    return { count, targets, words, values, marks };
+    const { count, words, values, marks } = this;
+    return { count, words, values, marks };
   }
 
   clear(): void {
@@ -50,13 +61,11 @@ export class Lane {
   }
 
   private grow(): void {
-    enforceLimit("messages", this.count + 1, "An action may be sending in an endless loop.");
-    const { targets, words } = this;
-    const rows = Math.min(Math.max(2 * this.count, this.count < 4096 ? 64 : this.likelySize()), LIMITS.messages.most);
-    this.targets = new Int32Array(allocate(this.team, 4 * rows));
-    this.words = new Int32Array(allocate(this.team, ROW_BYTES * rows));
-    this.values = new Float64Array(this.words.buffer);
-    this.targets.set(targets);
-    this.words.set(words);
+    enforceLimit("messages", this.count, "An action may be sending in an endless loop.");
+    this.room = Math.min(Math.max(2 * this.room, this.room < 4096 ? 64 : this.likelySize()), LIMITS.messages.most);
+    const { words, values } = rowsIn(allocate(this.team, ROW_BYTES * this.room));
+    words.set(this.words);
+    this.words = words;
+    this.values = values;
   }
 }

@@ -67,9 +67,16 @@ export class Message<Body = unknown> {
 
   /** A deep copy of `senderId`, `body` and the other fields. */
   toDict(): Record<string, unknown> {
-    return Object.fromEntries(Object.entries(this).map(([name, value]) => [name, copied(value)]));
+    const fields = Object.entries(this).map(([name, value]) => [name, copied(value)]);
+    return { senderId: this.senderId, body: null, ...Object.fromEntries(fields) };
+  }
+
+  toJSON(): Record<string, unknown> {
+    return this.toDict();
   }
 }
+
+Object.assign(Message.prototype, { [Symbol.for("nodejs.util.inspect.custom")]: Message.prototype.toDict });
 
 function extended(parent: MessageClass, fields: Schema): MessageClass {
   checkSchema(fields);

@@ -2,7 +2,7 @@ import type { Census } from "../agents/census.ts";
 import { type LinkStore, matches } from "../links/store.ts";
 import { mark } from "../threads/blocks.ts";
 import type { Team } from "../threads/team.ts";
-import { Lane } from "./lane.ts";
+import { CODE_BITS, Lane } from "./lane.ts";
 
 /** Broadcasts that one action made over one link type, at most one for each sender. */
 export interface Chorus {
@@ -20,9 +20,12 @@ export class Outbox {
   chorus: Chorus | undefined = undefined;
   /** The position in its split of the action that is running. */
   action = 0;
-  /** Counting a broadcast once for each link. */
-  sent = 0;
+  /** How many messages the held broadcasts stand for. */
+  private heldMessages = 0;
+  private lastHeld = 0;
   private holding = true;
+  /** The lane for all mail, on a single thread, once nothing is held. */
+  private openLane: Lane | undefined = undefined;
   private readonly census: Census;
   private readonly links: LinkStore;
 
@@ -34,27 +37,31 @@ export class Outbox {
     this.held = new Lane(team, () => census.count);
   }
 
-  send(target: number, sender: number, code: number, value: number): void {
-    if (this.holding) this.spreadHeld();
-    this.sent++;
-    this.laneTo(target).add(target, sender, code, value);
+  /** Counting a broadcast once for each link. */
+  get sent(): number {
+    return this.lanes.reduce((sum, { count }) => sum + count, this.heldMessages);
   }
 
-  broadcast(linkCode: number, sender: number, code: number, value: number): void {
-    const { links, held } = this;
+  send(target: number, tag: number, value: number): void {
+    (this.openLane ?? this.laneTo(target)).add(target, tag, value);
+  }
+
+  broadcast(linkCode: number, tag: number, value: number): void {
+    const { chorus, links } = this;
+    const sender = tag >>> CODE_BITS;
     const degree = links.degree(links.columns.outgoing, sender, linkCode);
     if (degree === 0) return;
-    this.sent += degree;
-    if (this.holding) {
-      this.chorus ??= { action: this.action, linkCode };
-      const repeats = held.count > 0 && held.words[4 * (held.count - 1)] === sender;
-      if (!repeats && this.chorus.action === this.action && this.chorus.linkCode === linkCode) {
-        held.add(0, sender, code, value);
-        return;
-      }
-      this.spreadHeld();
+    const joins =
+      chorus === undefined ||
+      (chorus.action === this.action && chorus.linkCode === linkCode && sender !== this.lastHeld);
+    if (!(this.holding && joins)) {
+      this.spread(linkCode, tag, value);
+      return;
     }
-    this.spread(linkCode, sender, code, value);
+    this.chorus ??= { action: this.action, linkCode };
+    this.lastHeld = sender;
+    this.heldMessages += degree;
+    this.held.add(0, tag, value);
   }
 
   endBlock(place: number): void {
@@ -65,11 +72,13 @@ export class Outbox {
   spreadHeld(): void {
     const { chorus } = this;
     this.holding = false;
+    if (this.lanes.length === 1) this.openLane = this.lanes[0];
     this.chorus = undefined;
+    this.heldMessages = 0;
     if (chorus === undefined) return;
     const { count, words, values, marks } = this.held;
     for (let row = 0, next = 0; row < count; row++) {
-      this.spread(chorus.linkCode, words[4 * row], words[4 * row + 1], values[2 * row + 1]);
+      this.spread(chorus.linkCode, words[4 * row + 1], values[2 * row + 1]);
       if (next === marks.length || marks[next + 1] > row + 1) continue;
       this.endBlock(marks[next]);
       next += 2;
@@ -80,18 +89,21 @@ export class Outbox {
     for (const lane of [this.held, ...this.lanes]) lane.clear();
     this.chorus = undefined;
     this.holding = true;
-    this.sent = 0;
+    this.openLane = undefined;
+    this.heldMessages = 0;
   }
 
   private laneTo(target: number): Lane {
-    return this.lanes[this.lanes.length === 1 ? 0 : this.census.owners[target]];
+    if (this.holding) this.spreadHeld();
+    return this.lanes[this.census.owners[target]];
   }
 
-  private spread(linkCode: number, sender: number, code: number, value: number): void {
+  private spread(linkCode: number, tag: number, value: number): void {
+    const sender = tag >>> CODE_BITS;
     const { outgoing, targets, types } = this.links.columns;
     for (let k = outgoing.start[sender], end = k + outgoing.degree[sender]; k < end; k++) {
       const at = outgoing.targets[k];
-      if (matches(types[at], linkCode)) this.laneTo(targets[at]).add(targets[at], sender, code, value);
+      if (matches(types[at], linkCode)) this.send(targets[at], tag, value);
     }
   }
 }

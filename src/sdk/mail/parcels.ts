@@ -17,6 +17,10 @@ const UNSET = -1;
 /** So many of a phase's first things are searched before another is added, since strings tend to repeat. */
 const COMMON = 8;
 
+/** A pooled payload is packed as its place in the pool times this, plus its thread's rank. */
+const RANKS = 64;
+const RANK_MASK = RANKS - 1;
+
 type Values = Record<string, unknown>;
 
 function positionOf({ type, fields }: Layout, name: string): number {
@@ -49,19 +53,30 @@ export class Packer {
     const first = this.used;
     if (first + fields.length >= this.numbers.length) this.grow(first + fields.length + 1);
     const { numbers } = this;
+    if (layout.packQuickly?.(payload, numbers, first, this) !== true) this.packAny(layout, payload, first);
+    if (layout.inline) return numbers[first];
+    this.used += fields.length;
+    return first * RANKS + this.team.rank;
+  }
+
+  /** The place of a string in `things`. */
+  intern(text: string): number {
+    const { things } = this;
+    for (let k = 0; k < things.length && k < COMMON; k++) if (things[k] === text) return k;
+    return things.push(text) - 1;
+  }
+
+  private packAny(layout: Layout, payload: object | undefined, first: number): void {
+    const { fields } = layout;
+    const { numbers } = this;
     for (let k = 0; k < fields.length; k++) {
       const { type, initial } = fields[k];
       numbers[first + k] = type === "str" || type === "any" ? UNSET : Number(initial);
     }
-    let next = 0;
-    for (const name in payload) {
-      const position = next < fields.length && fields[next].name === name ? next : positionOf(layout, name);
-      numbers[first + position] = this.encode(layout, fields[position], (payload as Values)[name]);
-      next = position + 1;
+    for (const [name, value] of Object.entries(payload ?? {})) {
+      const position = positionOf(layout, name);
+      numbers[first + position] = this.encode(layout, fields[position], value);
     }
-    if (layout.inline) return numbers[first];
-    this.used += fields.length;
-    return first * this.team.size + this.team.rank;
   }
 
   /** Hands over the phase's payloads, which stay valid until the next phase has ended. */
@@ -72,15 +87,9 @@ export class Packer {
   }
 
   private encode(layout: Layout, { name, type }: MessageField, value: unknown): number {
-    if (typeof value === "number" && (type === "float" || (type === "int" && Number.isSafeInteger(value))))
-      return value;
     if (type === "any") return this.things.push(copied(value)) - 1;
-    const checked =
-      type === "str" && typeof value === "string" ? value : conform(nameOf(layout.type), name, type, value);
-    if (typeof checked === "number") return checked;
-    const { things } = this;
-    for (let k = 0; k < things.length && k < COMMON; k++) if (things[k] === checked) return k;
-    return things.push(checked) - 1;
+    const checked = conform(nameOf(layout.type), name, type, value);
+    return typeof checked === "number" ? checked : this.intern(checked);
   }
 
   private grow(length: number): void {
@@ -90,27 +99,32 @@ export class Packer {
   }
 }
 
+/** The first number of a pooled payload; for any other `packed`, some number. */
+export function peek(parcels: readonly Parcels[], packed: number): number {
+  const { numbers } = parcels[packed & RANK_MASK] ?? parcels[0];
+  const first = (packed / RANKS) >>> 0;
+  return first < numbers.length ? numbers[first] : 0;
+}
+
 /** A fresh message from what `pack` returned. `parcels` are all threads', by rank. */
 export function unpack(
-  { type, fields, inline }: Layout,
-  senderId: string,
+  layout: Layout,
+  sender: number,
+  ids: readonly string[],
   packed: number,
   parcels: readonly Parcels[],
 ): Message {
-  const message: Message & Values = new type() as Message & Values;
-  message.senderId = senderId;
-  if (inline) {
-    if (fields.length > 0) message[fields[0].name] = packed;
-    return message;
-  }
-  const first = Math.floor(packed / parcels.length);
-  const { numbers, things } = parcels[packed - first * parcels.length];
-  for (let k = 0; k < fields.length; k++) {
-    const field = fields[k];
+  const { Opener, inline, fields } = layout;
+  if (Opener !== undefined && inline) return new Opener(sender, ids, packed);
+  const first = inline ? 0 : (packed / RANKS) | 0;
+  const { numbers, things } = inline ? { numbers: Float64Array.of(packed), things: [] } : parcels[packed & RANK_MASK];
+  if (Opener !== undefined) return new Opener(sender, ids, first, numbers, things);
+  const message = new layout.type();
+  message.senderId = ids[sender];
+  for (const [k, { name, type }] of fields.entries()) {
     const number = numbers[first + k];
-    if (field.type === "float" || field.type === "int") message[field.name] = number;
-    else if (field.type === "bool") message[field.name] = number !== 0;
-    else if (number !== UNSET) message[field.name] = field.type === "str" ? things[number] : copied(things[number]);
+    if (type !== "str" && type !== "any") Reflect.set(message, name, type === "bool" ? number !== 0 : number);
+    else if (number !== UNSET) Reflect.set(message, name, copied(things[number]));
   }
   return message;
 }

@@ -4,15 +4,18 @@ import type { Census } from "../agents/census.ts";
 import type { Link } from "../links/link.ts";
 import type { LinkStore } from "../links/store.ts";
 import { ANY_TYPE } from "../links/types.ts";
+import { outOfLine } from "../out-of-line.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
 import { turn } from "../turn.ts";
 import { type Audience, audienceOf } from "./audience.ts";
-import { Inbox } from "./inbox.ts";
-import { ANY_MESSAGE, type Kind, Kinds } from "./kinds.ts";
-import type { Mailbag } from "./lane.ts";
+import { ChorusInbox } from "./chorus-inbox.ts";
+import type { Inbox } from "./inbox.ts";
+import { ANY_MESSAGE, DOUBLE, type Kind, Kinds, NO_MAIL } from "./kinds.ts";
+import { CODE_BITS, type Mailbag } from "./lane.ts";
 import { filled, type Message, type MessageClass } from "./message.ts";
 import { type Chorus, Outbox } from "./outbox.ts";
 import { Packer, type Parcels } from "./parcels.ts";
+import { SortedInbox } from "./sorted-inbox.ts";
 
 /** What one thread's agents sent in a phase. */
 export interface Dispatch {
@@ -22,6 +25,8 @@ export interface Dispatch {
   readonly bags: readonly Mailbag[];
   /** Its kinds, by its own codes. */
   readonly keys: readonly string[];
+  /** The codes of those that it sent. */
+  readonly used: readonly number[];
   readonly parcels: Parcels;
 }
 
@@ -34,12 +39,19 @@ interface Letter {
 /** A chorus is read through incoming links when it uses at least this share of them. */
 const DENSE = 1 / 4;
 
+const packFully = outOfLine((post: Post, kind: Kind, tag: number, payload: object | undefined) =>
+  post.packFully(kind, tag, payload),
+);
+
 /** Takes mail during one phase, and serves it during the next. */
 export class Post {
   sent = 0;
   outbox: Outbox;
   private packer: Packer;
-  private readonly inbox: Inbox;
+  private readonly sorted: SortedInbox;
+  private readonly chorused: ChorusInbox;
+  /** Whichever of the two holds the mail. */
+  private inbox: Inbox;
   private readonly kinds: Kinds;
   private readonly census: Census;
   private readonly links: LinkStore;
@@ -50,13 +62,16 @@ export class Post {
   private readonly letters = new Map<Agent, Letter[]>();
   /** Of mail for this thread's agents. */
   private droppedHere = 0;
+  private lastDoubleTag = NO_MAIL;
 
   constructor(census: Census, links: LinkStore, lockstep: Lockstep) {
     this.census = census;
     this.links = links;
     this.lockstep = lockstep;
     this.kinds = new Kinds(lockstep);
-    this.inbox = new Inbox(this.kinds, census.ids);
+    this.sorted = new SortedInbox(this.kinds, census);
+    this.chorused = new ChorusInbox(this.kinds, census);
+    this.inbox = this.sorted;
     this.outbox = new Outbox(lockstep.team, census, links);
     this.packer = new Packer(lockstep.team);
   }
@@ -68,15 +83,17 @@ export class Post {
   send(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined): void {
     const kind = this.kinds.of(type);
     const slot = this.links.reach(sender, target);
+    const tag = (sender._slot << CODE_BITS) | kind.code;
     if (turn.agent === undefined) this.handDeliver(sender, kind, slot, payload);
-    else this.outbox.send(slot, sender._slot, kind.code, this.packer.pack(this.kinds.layout(kind), payload));
+    else this.outbox.send(slot, tag, this.pack(kind, tag, payload));
   }
 
   broadcast(sender: Agent, type: MessageClass, linkType: string | undefined, payload: object | undefined): void {
     const kind = this.kinds.of(type);
     const linkCode = this.links.types.codeOf(linkType);
-    if (turn.agent === undefined) for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
-    else this.outbox.broadcast(linkCode, sender._slot, kind.code, this.packer.pack(this.kinds.layout(kind), payload));
+    const tag = (sender._slot << CODE_BITS) | kind.code;
+    if (turn.agent === undefined) this.handBroadcast(sender, type, linkType, payload);
+    else this.outbox.broadcast(linkCode, tag, this.packFully(kind, tag, payload));
   }
 
   read(agent: Agent, type: MessageClass | undefined): Message[] {
@@ -105,7 +122,10 @@ export class Post {
   dispatch(): Dispatch {
     const { sent, chorus, held, lanes } = this.outbox;
     const bags = (chorus === undefined ? lanes : [held]).map((lane) => lane.contents());
-    return { sent, chorus, bags, keys: this.kinds.all.map(({ key }) => key), parcels: this.packer.close() };
+    const used = this.kinds.all.filter(({ isSent }) => isSent).map(({ code }) => code);
+    for (const kind of this.kinds.all) kind.isSent = false;
+    this.lastDoubleTag = NO_MAIL;
+    return { sent, chorus, bags, used, keys: this.kinds.all.map(({ key }) => key), parcels: this.packer.close() };
   }
 
   /** Replaces the old mail with all threads' new. */
@@ -113,8 +133,8 @@ export class Post {
     const sent = dispatches.reduce((sum, dispatch) => sum + dispatch.sent, 0);
     this.expire();
     if (sent > 0) {
+      this.inbox = this.fill(dispatches, sent);
       this.inbox.parcels = dispatches.map(({ parcels }) => parcels);
-      this.fill(dispatches, sent);
       // No thread may write its lanes again while another is reading them.
       this.lockstep.share("delivered", undefined);
       for (const agent of this.census.stopped) this.drop(agent);
@@ -136,23 +156,45 @@ export class Post {
     this.audiences.clear();
   }
 
-  private fill(dispatches: readonly Dispatch[], sent: number): void {
+  /**
+   * Looking for stray keys in a payload costs a fifth of a send. So of the `DoubleMessage`s that an agent sends in a
+   * row, only the first is searched.
+   */
+  private pack(kind: Kind, tag: number, payload: object | undefined): number {
+    if (tag === this.lastDoubleTag) {
+      const body = (payload as { body?: unknown } | undefined)?.body;
+      if (typeof body === "number") return body;
+    }
+    return +packFully(this, kind, tag, payload);
+  }
+
+  packFully(kind: Kind, tag: number, payload: object | undefined): number {
+    kind.isSent = true;
+    if (kind.code === DOUBLE) this.lastDoubleTag = tag;
+    return this.packer.pack(this.kinds.layout(kind), payload);
+  }
+
+  private fill(dispatches: readonly Dispatch[], sent: number): Inbox {
     const { rank } = this.lockstep.team;
     const codes = dispatches.map(({ keys }, from) =>
       keys.map((key, code) => (from === rank ? code : this.kinds.withKey(key).code)),
     );
+    const used = new Set(dispatches.flatMap((dispatch, from) => dispatch.used.map((code) => codes[from][code])));
+    const [onlyCode] = used.size === 1 ? used : [0];
     const senders = dispatches.filter((dispatch) => dispatch.sent > 0);
     const { chorus } = senders[0];
     const isOne = senders.every(
       (other) => other.chorus?.action === chorus?.action && other.chorus?.linkCode === chorus?.linkCode,
     );
     if (chorus !== undefined && isOne && sent >= DENSE * this.linkCount(chorus.linkCode)) {
-      this.inbox.display(
+      const isFull = sent === this.linkCount(chorus.linkCode);
+      this.chorused.fill(
         dispatches.map(({ bags }) => bags[0]),
         codes,
+        isFull ? onlyCode : 0,
         this.audience(chorus.linkCode),
       );
-      return;
+      return this.chorused;
     }
     enforceLimit("messages", sent, "Send fewer in one phase.");
     let bags = dispatches.map((dispatch) => dispatch.bags);
@@ -163,10 +205,12 @@ export class Post {
         this.outbox.lanes.map((lane) => lane.contents()),
       );
     }
-    this.inbox.sort(
+    this.sorted.fill(
       bags.map((bag) => bag[rank]),
       codes,
+      onlyCode,
     );
+    return this.sorted;
   }
 
   private linkCount(linkCode: number): number {
@@ -201,6 +245,15 @@ export class Post {
   private open({ kind, fields }: Letter): Message {
     const { type } = this.kinds.layout(kind);
     return filled(new type(), type, fields);
+  }
+
+  private handBroadcast(
+    sender: Agent,
+    type: MessageClass,
+    linkType: string | undefined,
+    payload: object | undefined,
+  ): void {
+    for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
   }
 
   private handDeliver(sender: Agent, kind: Kind, slot: number, payload: object | undefined): void {

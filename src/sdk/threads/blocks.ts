@@ -9,6 +9,10 @@ export function blockOf(serial: number): number {
   return Math.floor(serial / BLOCK_AGENTS);
 }
 
+export function firstSerialOf(block: number): number {
+  return block * BLOCK_AGENTS;
+}
+
 /** A block's place in a phase. */
 export function placeOf(action: number, block: number): number {
   return action * BLOCKS_AN_ACTION + block;

@@ -1,0 +1,57 @@
+import { grown } from "../../engine/memory/arrays.ts";
+import type { Audience } from "./audience.ts";
+import { Inbox, type Translations } from "./inbox.ts";
+import { NO_MAIL } from "./kinds.ts";
+import { CODE_BITS, CODE_MASK, type Mailbag } from "./lane.ts";
+import type { Message } from "./message.ts";
+
+/** Each broadcast is stored once, by its sender's slot. An entry is an incoming link. */
+export class ChorusInbox extends Inbox {
+  private sources: Int32Array = new Int32Array(0);
+  private codes = new Uint8Array(0);
+  private values = new Float64Array(0);
+
+  /** `onlyCode` is 0 unless every link carries a message of that kind. */
+  fill(
+    bags: readonly Mailbag[],
+    translations: Translations,
+    onlyCode: number,
+    { offsets, sources, slots }: Audience,
+  ): void {
+    if (this.codes.length < slots) {
+      this.codes = grown(this.codes, slots);
+      this.values = grown(this.values, slots);
+    }
+    this.codes.fill(NO_MAIL, 0, slots);
+    for (const [rank, bag] of bags.entries()) store(bag, translations[rank], this.codes, this.values);
+    this.sources = sources;
+    this.arrive(slots, offsets, onlyCode);
+  }
+
+  protected codeAt(entry: number): number {
+    return this.codes[this.sources[entry]];
+  }
+
+  protected open(first: number, messages: Message[], accepts: Uint8Array): Message[] {
+    const { sources, codes, values, onlyCode } = this;
+    for (let entry = first, opened = 0; opened < messages.length; entry++) {
+      const source = sources[entry];
+      const code = onlyCode || codes[source];
+      if (onlyCode !== 0 || accepts[code] !== 0) messages[opened++] = this.message(code, source, values[source]);
+    }
+    return messages;
+  }
+}
+
+function store(
+  { count, words, values: sent }: Mailbag,
+  translation: readonly number[],
+  codes: Uint8Array,
+  values: Float64Array,
+): void {
+  for (let row = 0; row < count; row++) {
+    const tag = words[4 * row + 1];
+    codes[tag >>> CODE_BITS] = translation[tag & CODE_MASK];
+    values[tag >>> CODE_BITS] = sent[2 * row + 1];
+  }
+}
