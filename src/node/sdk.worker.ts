@@ -1,6 +1,7 @@
 /** A thread of the SDK's threads backend: the supervisor, or one of the members that it starts. */
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { NOWHERE, problem, TeemError } from "../problems/problem.ts";
+import { packageFile } from "./package.ts";
 import { breakBarrier, teamAt } from "./sdk-team.ts";
 import type { Job, MemberData, Report, SupervisorData } from "./sdk-threads.ts";
 
@@ -26,7 +27,7 @@ function supervise({ members, line }: SupervisorData): void {
           "Each thread holds a copy of the model, so fewer threads need less memory.",
         ),
       );
-    return new Worker(new URL(import.meta.url), {
+    return new Worker(packageFile("dist/node/sdk.worker.js"), {
       workerData: member,
       transferList: ports.filter((port) => port !== undefined),
     })

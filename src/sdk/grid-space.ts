@@ -122,10 +122,13 @@ export class GridSpace implements Lattice {
       .changes.request({ kind: "move", by: agent._slot, cell: this._numberOf(cell) });
   }
 
-  /** Nothing for an agent that is not on the grid. */
-  positionOf(agent: Agent): Cell | undefined {
-    const cell = this._cellAt(this._world.census.resolve(agent)._slot);
-    return cell === NO_CELL ? undefined : this.cellOf(cell);
+  has(agent: Agent): boolean {
+    return this._cellAt(this._world.census.resolve(agent)._slot) !== NO_CELL;
+  }
+
+  /** The agent must be on the grid. */
+  positionOf(agent: Agent): Cell {
+    return this.cellOf(this.centreOf(agent));
   }
 
   /** In order of arrival. */

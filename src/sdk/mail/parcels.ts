@@ -21,8 +21,6 @@ const COMMON = 8;
 const RANKS = 64;
 const RANK_MASK = RANKS - 1;
 
-type Values = Record<string, unknown>;
-
 function positionOf({ type, fields }: Layout, name: string): number {
   const position = fields.findIndex((field) => field.name === name);
   if (position >= 0) return position;
