@@ -118,8 +118,9 @@ function transitionOutline({ from, to, trigger, guard }: Transition): Transition
   return { from, to, trigger: trigger.kind, message, detail: guard ? `${cause} [${guard.text}]`.trim() : cause };
 }
 
-function spaceOutline(model: CheckedModel, space: Space): { bounds: Bounds; cell?: number } {
-  if (space.kind === "grid") return { bounds: cellBounds(space.cells, [0, 0]), cell: space.cells.size };
+function spaceOutline(model: CheckedModel, space: Space): NonNullable<PopulationOutline["space"]> {
+  if (space.kind === "grid")
+    return { bounds: cellBounds(space.cells, [0, 0]), cell: space.cells.size, torus: space.cells.torus };
   if (space.kind === "continuous") return { bounds: space.bounds };
   const bounds = (model.pathNetwork?.nodes ?? []).reduce<Bounds>(
     ([x0, y0, x1, y1], { x, y }) => [Math.min(x0, x), Math.min(y0, y), Math.max(x1, x), Math.max(y1, y)],

@@ -38,7 +38,7 @@ export interface PopulationOutline {
   readonly name: string;
   readonly type: string;
   /** `cell` is the side of a grid's cells. */
-  readonly space?: { readonly bounds: Bounds; readonly cell?: number };
+  readonly space?: { readonly bounds: Bounds; readonly cell?: number; readonly torus?: boolean };
   readonly states: readonly StateOutline[];
   readonly initialState: number;
   readonly transitions: readonly TransitionOutline[];

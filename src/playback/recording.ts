@@ -58,6 +58,6 @@ function compact(scene: Scene, { traceAgents, networks }: Outline, previous?: Sc
     const between = ends?.filter((_, at) => ends[at & ~1] < untraced[from] && ends[at | 1] < untraced[to]);
     return between ? share(between, previous?.links[network]) : null;
   });
-  const heat = scene.heat && { ...scene.heat, shades: share(scene.heat.shades, previous?.heat?.shades) };
-  return { scene: { time: scene.time, crowds, links, heat }, bytes };
+  const heats = scene.heats.map((heat, at) => ({ ...heat, shades: share(heat.shades, previous?.heats[at].shades) }));
+  return { scene: { time: scene.time, crowds, links, heats }, bytes };
 }

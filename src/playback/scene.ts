@@ -7,7 +7,7 @@ export type Column = Float64Array | Float32Array | Int32Array | Uint8Array;
 export interface Scene {
   readonly time: number;
   readonly crowds: readonly Crowd[];
-  readonly heat?: Heat;
+  readonly heats: readonly Heat[];
   /** For each network, `from` and `to` in turn; null when it has too many links to draw. */
   readonly links: readonly (Int32Array | null)[];
 }
@@ -39,16 +39,17 @@ export interface Heat {
 
 export type Range = readonly [low: number, high: number];
 
-/** Which trait colours each population, and which patch lies beneath. */
+/** Which trait colours each population, and which patches lie beneath. */
 export interface Display {
   readonly traits: readonly number[];
-  readonly patch?: number;
+  readonly patches: readonly number[];
 }
 
 export const MOST_LINKS_DRAWN = 60_000;
+const PATCHES_AT_FIRST = 3;
 
 export function firstDisplay({ populations, patches }: Outline): Display {
-  return { traits: populations.map(({ colorBy }) => colorBy), patch: patches.length > 0 ? 0 : undefined };
+  return { traits: populations.map(({ colorBy }) => colorBy), patches: [...patches.keys()].slice(0, PATCHES_AT_FIRST) };
 }
 
 export class SceneTaker {
@@ -60,12 +61,12 @@ export class SceneTaker {
     this.outline = outline;
   }
 
-  take(run: WatchedRun, { traits, patch }: Display): Scene {
+  take(run: WatchedRun, display: Display): Scene {
     const { populations, patches, networks } = this.outline;
     return {
       time: run.time,
-      crowds: populations.map((population, position) => crowdOf(run, population, traits[position])),
-      heat: patch === undefined ? undefined : { patch, ...shade(run, patches[patch]) },
+      crowds: populations.map((population, position) => crowdOf(run, population, display.traits[position])),
+      heats: display.patches.map((patch) => ({ patch, ...shade(run, patches[patch]) })),
       links: networks.map(({ name }) => this.linksOf(run, name)),
     };
   }

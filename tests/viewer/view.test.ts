@@ -120,7 +120,7 @@ test("a click shows an agent's attributes, timers, links and transitions, and it
 
 test("keys play, step, zoom, pan and change the theme; a patch is drawn as a heat map", async () => {
   const { page } = await view(grazers);
-  const hottest = () => pixelsOf(page, [127, 168, 107], 0);
+  const hottest = () => pixelsOf(page, [144, 180, 123], 0);
   await eventually(shownTime(page)).toBe(0);
   expect(await hottest()).toBe(0);
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);

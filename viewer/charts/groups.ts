@@ -1,7 +1,7 @@
 /** Sorts a model's series into charts, and gives each line its label and colour. */
 import type { SeriesLabel } from "../../src/engine/replication.ts";
 import type { Outline } from "../../src/playback/outline.ts";
-import { css, distinctColor } from "../common/colors.ts";
+import { css, distinctColor, lineColor } from "../common/colors.ts";
 import type { Palette } from "../common/palette.ts";
 
 export interface Line {
@@ -14,6 +14,7 @@ export interface Line {
 export interface Chart {
   readonly title: string;
   readonly lines: readonly Line[];
+  readonly ofStates: boolean;
   /** Head counts are worth a chart only if they change. */
   readonly onlyIfVarying: boolean;
 }
@@ -30,7 +31,7 @@ export function chartsOf(series: readonly SeriesLabel[], outline?: Outline, pale
   const states = new Map<string, { title: string; label: string; color?: string }>();
   outline?.populations.forEach(({ name, states: all }, population) => {
     for (const state of all.filter(({ initial }) => initial === undefined)) {
-      const color = palette && css(palette.swatch(population, 0, state.name).color);
+      const color = palette && lineColor(palette.swatch(population, 0, state.name).color);
       const [title, label] = all.length === 1 ? [HEAD_COUNTS, name] : [name, state.name];
       states.set(`agents/${name}/${state.name}`, { title, label, color });
     }
@@ -40,7 +41,12 @@ export function chartsOf(series: readonly SeriesLabel[], outline?: Outline, pale
     const state = states.get(each.name);
     const { title, label } = state ?? placeOf(each);
     const key = `${state ? "agents" : each.name.split("/")[0]}/${title}`;
-    const chart = charts.get(key) ?? { title, lines: [], onlyIfVarying: state?.title === HEAD_COUNTS };
+    const chart = charts.get(key) ?? {
+      title,
+      lines: [],
+      ofStates: state !== undefined,
+      onlyIfVarying: state?.title === HEAD_COUNTS,
+    };
     chart.lines.push({ series: position, label, color: state?.color ?? css(distinctColor(chart.lines.length)) });
     charts.set(key, chart);
   });

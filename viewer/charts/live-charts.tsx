@@ -21,7 +21,7 @@ interface ChartsProps {
 }
 
 const AXIS_WIDTH = 42;
-const RIGHT_PADDING = 12;
+const RIGHT_PADDING = 16;
 const MOST_KEYS = 12;
 
 export function LiveCharts(props: ChartsProps) {
@@ -65,7 +65,7 @@ function LiveChart({ chart, history, readings, time, length, onSeek }: ChartsPro
   const [first] = chart.lines;
   const lone = chart.lines.length === 1 && first.label === chart.title;
   return (
-    <figure class="chart" aria-label={`Chart of ${chart.title}`}>
+    <figure class={chart.ofStates ? "chart states" : "chart"} aria-label={`Chart of ${chart.title}`}>
       <figcaption>
         <b>{chart.title}</b>
         {chart.lines.slice(0, MOST_KEYS).map(({ series, label, color }) => (

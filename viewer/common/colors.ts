@@ -5,6 +5,7 @@ export type Color = readonly [red: number, green: number, blue: number];
 
 /** Okabe and Ito's colours, which stay apart under each common colour blindness, and then three more. */
 const DISTINCT = "BLUE #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #b8a90a #8b919b #6f5bd0 #8f3f52".split(" ");
+const HEATS = ["#6f9f55", "#9a6fd0", "#b98a3c", "#4f9fb5"];
 export const MAGNITUDES = ["#4338b8", "#9a3fae", "#df5b6c", "#f6b024"];
 
 /** The model language's own colour names, in capitals, take the nearest of the safe colours. BLUE and BLACK follow the theme. */
@@ -50,7 +51,7 @@ export function distinctColor(position: number): Color {
 }
 
 export function areAlike(one: Color, other: Color): boolean {
-  return Math.hypot(one[0] - other[0], one[1] - other[1], one[2] - other[2]) < 60;
+  return Math.hypot(one[0] - other[0], one[1] - other[1], one[2] - other[2]) < 70;
 }
 
 export function css([red, green, blue]: Color): string {
@@ -68,17 +69,30 @@ export interface Ramp {
   readonly pixels: Uint32Array;
 }
 
-function ramp(names: readonly string[]): Ramp {
-  const stops = names.map(knownColor);
+export function magnitudeRamp(): Ramp {
+  const stops = MAGNITUDES.map(knownColor);
   const pixels = Uint32Array.from({ length: 256 }, (_, shade) => {
     const along = (shade / 255) * (stops.length - 1);
     const [from, to = from] = stops.slice(Math.floor(along));
-    const mix = (channel: number) => Math.round(from[channel] + (to[channel] - from[channel]) * (along % 1));
-    return pixel([mix(0), mix(1), mix(2)]);
+    return pixel(mix(from, to, along % 1));
   });
   return { gradient: `linear-gradient(to right, ${stops.map(css).join(", ")})`, pixels };
 }
 
-export const magnitudeRamp = () => ramp(MAGNITUDES);
-/** One quiet hue, so that agents stand out against it. */
-export const heatRamp = () => ramp([themeColor("floor"), themeColor("heat")]);
+/** One quiet hue from clear to opaque, so that agents and other patches show against it. */
+export function heatRamp(patch: number): Ramp {
+  const color = mix(knownColor(HEATS[patch % HEATS.length]), knownColor(themeColor("floor")), 0.25);
+  const pixels = Uint32Array.from({ length: 256 }, (_, shade) => (shade << 24) | (pixel(color) & 0xffffff));
+  return { gradient: `linear-gradient(to right, transparent, ${css(color)})`, pixels };
+}
+
+/** A colour that is fine for an area may be too like the page for a thin line. */
+export function lineColor(color: Color): string {
+  const faint = areAlike(color, knownColor(themeColor("surface")));
+  return css(faint ? mix(color, knownColor(themeColor("ink")), 0.35) : color);
+}
+
+function mix(from: Color, to: Color, share: number): Color {
+  const channel = (at: number) => Math.round(from[at] + (to[at] - from[at]) * share);
+  return [channel(0), channel(1), channel(2)];
+}

@@ -1,7 +1,16 @@
 /** The colour of each state and category of a model. The world, the legend, charts and diagrams all ask here. */
 import { useMemo } from "preact/hooks";
 import type { Outline } from "../../src/playback/outline.ts";
-import { areAlike, type Color, colorOfWord, distinctColor, heatRamp, magnitudeRamp, parseColor } from "./colors.ts";
+import {
+  areAlike,
+  type Color,
+  colorOfWord,
+  distinctColor,
+  heatRamp,
+  magnitudeRamp,
+  parseColor,
+  type Ramp,
+} from "./colors.ts";
 import { useTheme } from "./theme.ts";
 
 export interface Swatch {
@@ -15,7 +24,8 @@ const COLORS_KEPT_APART = 10;
 
 export class Palette {
   readonly magnitudes = magnitudeRamp();
-  readonly heat = heatRamp();
+  /** By patch. */
+  readonly heats: readonly Ramp[];
   private readonly outline: Outline;
   private readonly swatches = new Map<string, Swatch>();
   private readonly chosen: Color[];
@@ -24,6 +34,7 @@ export class Palette {
 
   constructor(outline: Outline) {
     this.outline = outline;
+    this.heats = outline.patches.map((_, patch) => heatRamp(patch));
     const first = outline.populations.map(({ traits, colorBy }) => traits[colorBy]);
     const written = first.flatMap(({ colors }) => colors.map(([, text]) => parseColor(text)));
     const implied = first.flatMap(({ categories = [] }) => categories.map(colorOfWord));

@@ -34,6 +34,6 @@ export function useTheme(): Theme {
   return theme;
 }
 
-export function themeColor(name: "ink" | "muted" | "line" | "surface" | "floor" | "blue" | "heat"): string {
+export function themeColor(name: "ink" | "muted" | "line" | "surface" | "floor" | "blue"): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }

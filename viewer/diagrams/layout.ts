@@ -40,7 +40,7 @@ export interface Drawing {
 
 export const LONGEST_LABEL = 32;
 export const ROW_HEIGHT = 15;
-const FIGURE = "000,000";
+const FIGURE = "00,000";
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
 function widthOf(text: string, font: string): number {
@@ -55,14 +55,14 @@ export function draw(boxes: readonly Box[], arrows: readonly Arrow[], direction:
   graph.setGraph({
     rankdir: direction,
     nodesep: nested ? 34 : 20,
-    ranksep: nested ? 40 : 26,
+    ranksep: nested ? 40 : 24,
     edgesep: 14,
     marginx: 6,
     marginy: 6,
   });
   boxes.forEach(({ title, rows, point }, box) => {
     const widths = rows.map((row) => widthOf(`${shorten(row, LONGEST_LABEL)} ${FIGURE}`, "11px"));
-    const width = Math.max(widthOf(shorten(title, LONGEST_LABEL), "600 12px"), ...widths) + 20;
+    const width = Math.max(widthOf(shorten(title, LONGEST_LABEL), "600 12px"), ...widths) + 14;
     graph.setNode(`box${box}`, point ? { width: 12, height: 12 } : { width, height: 26 + ROW_HEIGHT * rows.length });
   });
   boxes.forEach(({ parent }, box) => {
@@ -70,7 +70,7 @@ export function draw(boxes: readonly Box[], arrows: readonly Arrow[], direction:
   });
   const edges = arrows.map(({ from, to, label }, arrow) => {
     const edge = { v: `box${boxes[from].anchor ?? from}`, w: `box${boxes[to].anchor ?? to}`, name: `arrow${arrow}` };
-    const width = Math.max(widthOf(shorten(label, LONGEST_LABEL), "11px"), widthOf(FIGURE, "11px")) - 4;
+    const width = Math.max(widthOf(shorten(label, LONGEST_LABEL), "11px"), widthOf(FIGURE, "11px")) + 2;
     graph.setEdge(edge, { width, height: label ? 28 : 14, labelpos: "c" });
     return edge;
   });

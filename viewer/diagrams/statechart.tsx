@@ -1,7 +1,7 @@
 /** A population's states with the agents in each, and its transitions with how often each has fired. */
 import { useMemo } from "preact/hooks";
 import type { Outline, StateOutline, TransitionOutline } from "../../src/playback/outline.ts";
-import { css } from "../common/colors.ts";
+import { lineColor } from "../common/colors.ts";
 import type { Palette } from "../common/palette.ts";
 import { Diagram, type Graph } from "./diagram.tsx";
 
@@ -32,7 +32,7 @@ export function Statechart({ outline, palette, population, stateCounts, firings,
         detail: [title, ...loops[state].map((each) => detailOf(transitions[each]))].join("\n"),
         parent,
         anchor: initial === undefined ? undefined : leafOf(state),
-        color: initial === undefined ? css(palette.swatch(population, 0, title).color) : undefined,
+        color: initial === undefined ? lineColor(palette.swatch(population, 0, title).color) : undefined,
         initial: state === leafOf(initialState),
       })),
       arrows: moves.map((each) => {
@@ -46,7 +46,7 @@ export function Statechart({ outline, palette, population, stateCounts, firings,
     <Diagram
       title={`Statechart of ${name}`}
       graph={graph}
-      room={240}
+      room={300}
       active={states.findIndex((state) => state.name === active)}
       boxFigure={(state, row) => (row === 0 ? countWithin(state, states, stateCounts) : firings[loops[state][row - 1]])}
       arrowFigure={(arrow) => firings[moves[arrow]]}

@@ -1,6 +1,6 @@
 /** Carries out the page's commands. It works in short slices, so that the next command is heard at once. */
 import { TimeGrid } from "../../src/engine/clock/grid-time.ts";
-import { paceOf, SECONDS_PER_RUN } from "../../src/playback/pace.ts";
+import { paceOf } from "../../src/playback/pace.ts";
 import { type Display, firstDisplay } from "../../src/playback/scene.ts";
 import type { Subject } from "../../src/playback/subject.ts";
 import type { Problem } from "../../src/problems/problem.ts";
@@ -223,10 +223,9 @@ export class Player {
     return beats ? beats.at(beats.indexAfter(time) - 1) : time;
   }
 
-  /** A step is a tick, or else a two-hundredth of the run. */
+  /** A step is a tick, or else a tenth of a second of play. */
   private timeAfterStep(time: number, direction: 1 | -1): number {
-    const { timeLimit } = this.subject.outline;
-    const grid = this.beats ?? new TimeGrid(0, timeLimit ?? SECONDS_PER_RUN, 200);
+    const grid = this.beats ?? new TimeGrid(0, paceOf(this.subject.outline), 10);
     const next = grid.indexAfter(time);
     return grid.at(direction > 0 ? next : Math.max(0, grid.at(next - 1) < time ? next - 1 : next - 2));
   }

@@ -1,4 +1,4 @@
-/** What lies beneath the agents: the floor, a patch's heat map, the path network, links and captions. */
+/** What lies beneath the agents: the floor, heat maps, the path network, links and captions. */
 import type { Bounds, PathNetwork } from "../../src/model/checked-spaces.ts";
 import type { Heat, Scene } from "../../src/playback/scene.ts";
 import { positionOf } from "../../src/playback/subject.ts";
@@ -6,7 +6,7 @@ import { shorten } from "../common/format.ts";
 import type { Palette } from "../common/palette.ts";
 import { themeColor } from "../common/theme.ts";
 import type { Projection } from "./camera.ts";
-import type { Stage } from "./stage.ts";
+import { RING_HALF_WIDTH, type Stage } from "./stage.ts";
 
 type Pen = CanvasRenderingContext2D;
 
@@ -18,7 +18,13 @@ export function drawBackdrop(pen: Pen, view: Projection, stage: Stage, scene: Sc
   pen.font = `500 11px ${getComputedStyle(document.body).fontFamily}`;
   for (const { kind, bounds, populations } of panels) {
     const [left, top, width, height] = rectangle(bounds, view);
-    if (kind === "floor") {
+    if (stage.ring && kind === "floor") {
+      pen.strokeStyle = themeColor("floor");
+      pen.lineWidth = 2 * RING_HALF_WIDTH * width;
+      pen.beginPath();
+      pen.arc(left + width / 2, top + height / 2, width * (0.5 - RING_HALF_WIDTH), 0, 2 * Math.PI);
+      pen.stroke();
+    } else if (kind === "floor") {
       pen.fillStyle = themeColor("floor");
       pen.fillRect(left, top, width, height);
     }
@@ -26,7 +32,7 @@ export function drawBackdrop(pen: Pen, view: Projection, stage: Stage, scene: Sc
     pen.fillStyle = themeColor("muted");
     pen.fillText(shorten(populations.map((each) => outline.populations[each].name).join(", "), 40), left, top - 7);
   }
-  if (scene.heat) drawHeat(pen, view, stage, scene.heat, palette);
+  for (const heat of scene.heats.toReversed()) drawHeat(pen, view, stage, heat, palette);
   if (outline.pathNetwork) drawPaths(pen, view, outline.pathNetwork);
   drawLinks(pen, view, stage, scene);
 }
@@ -39,7 +45,7 @@ function drawHeat(pen: Pen, view: Projection, stage: Stage, { patch, shades }: H
   const { width, height, bounds } = stage.outline.patches[patch];
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const ramp = palette.heat.pixels;
+  const ramp = palette.heats[patch].pixels;
   for (let cy = 0; cy < height; cy++) {
     for (let cx = 0; cx < width; cx++) pixels[(height - 1 - cy) * width + cx] = ramp[shades[cy * width + cx]];
   }

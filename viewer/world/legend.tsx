@@ -16,7 +16,7 @@ interface LegendProps {
 const MOST_CATEGORIES = 24;
 
 export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
-  const display = { traits: scene.crowds.map(({ trait }) => trait), patch: scene.heat?.patch };
+  const display = { traits: scene.crowds.map(({ trait }) => trait), patches: scene.heats.map(({ patch }) => patch) };
   const undrawn = outline.networks.filter((_, network) => !scene.links[network]).map(({ name }) => name);
   return (
     <section class="legend" aria-label="Legend">
@@ -45,7 +45,7 @@ export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
             {onDisplay && traits.length > 1 ? (
               <Choice
                 label={`Colour ${name} by`}
-                options={traits.map((each) => `by ${each.name}`)}
+                options={traits.map((each, at) => (at === 0 && states.length === 1 ? "one colour" : `by ${each.name}`))}
                 chosen={trait}
                 onChoose={(chosen) => onDisplay({ ...display, traits: display.traits.with(population, chosen) })}
               />
@@ -60,21 +60,30 @@ export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
           </div>
         );
       })}
-      {outline.patches.length > 0 && (
-        <div class="key">
-          {onDisplay ? (
-            <Choice
-              label="Patch"
-              options={["no patch", ...outline.patches.map(({ name }) => name)]}
-              chosen={(display.patch ?? -1) + 1}
-              onChoose={(chosen) => onDisplay({ ...display, patch: chosen > 0 ? chosen - 1 : undefined })}
-            />
-          ) : (
-            <b>{outline.patches[display.patch ?? 0].name}</b>
-          )}
-          {scene.heat && <Scale ramp={palette.heat} range={scene.heat.range} />}
-        </div>
-      )}
+      {outline.patches.map(({ name }, patch) => {
+        const heat = scene.heats.find((each) => each.patch === patch);
+        const toggled = [...outline.patches.keys()].filter(
+          (each) => display.patches.includes(each) !== (each === patch),
+        );
+        if (!onDisplay && !heat) return null;
+        return (
+          <div class="key" key={patch}>
+            {onDisplay ? (
+              <label class="entry">
+                <input
+                  type="checkbox"
+                  defaultChecked={heat !== undefined}
+                  onChange={() => onDisplay({ ...display, patches: toggled })}
+                />
+                <b>{name}</b>
+              </label>
+            ) : (
+              <b>{name}</b>
+            )}
+            {heat && <Scale ramp={palette.heats[patch]} range={heat.range} />}
+          </div>
+        );
+      })}
       {undrawn.length > 0 && (
         <div class="key muted">
           Links of {undrawn.join(", ")} are not drawn: there are over {formatNumber(MOST_LINKS_DRAWN)}.
@@ -89,7 +98,7 @@ function Scale({ ramp, range }: { ramp: Ramp; range: Range }) {
     <span class="entry">
       <span class="muted">{formatNumber(range[0])}</span>
       <i class="ramp" style={{ background: ramp.gradient }} />
-      <span class="figure">{formatNumber(range[1])}</span>
+      <span class="figure wide">{formatNumber(range[1])}</span>
     </span>
   );
 }

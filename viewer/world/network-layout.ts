@@ -14,6 +14,7 @@ interface Node {
 const MOST_NODES_FORCED = 3000;
 const MILLISECONDS_PER_FRAME = 8;
 const LINK_LENGTH = 20;
+const PULL = 0.03;
 
 export class NetworkLayout {
   private readonly outline: Outline;
@@ -23,8 +24,6 @@ export class NetworkLayout {
   private readonly simulation = forceSimulation<Node>()
     .force("links", this.links)
     .force("apart", forceManyBody().strength(-18).theta(1.3))
-    .force("x", forceX().strength(0.03))
-    .force("y", forceY().strength(0.045))
     .alphaDecay(0.04)
     .alphaMin(0.005)
     .alpha(0)
@@ -89,6 +88,14 @@ export class NetworkLayout {
     if (first) this.spread(links, radius);
     this.started ||= first;
     const forced = this.nodes.length <= MOST_NODES_FORCED;
+    // Nothing but this pull holds an unlinked node, and the picture would shrink to take it in.
+    const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
+    const pull = (node: Node) => (linked.has(node) ? PULL : 4 * PULL);
+    this.simulation.force("x", forceX<Node>().strength(pull));
+    this.simulation.force(
+      "y",
+      forceY<Node>().strength((node) => 1.5 * pull(node)),
+    );
     this.links.links([]);
     this.simulation.nodes(forced ? this.nodes : []);
     if (forced) this.links.links(links);

@@ -23,7 +23,9 @@ export interface Picture {
 }
 
 /** In CSS pixels, for agents whose size means nothing. */
-const LARGEST_TOKEN = 7;
+const LARGEST_TOKEN = 6;
+/** Sparse agents on a fine grid may outgrow their cells up to this. */
+const VISIBLE_TOKEN = 3.5;
 /** In device pixels. Anything smaller is drawn as a square. */
 const SMALLEST_SHAPE = 1.3;
 
@@ -63,7 +65,7 @@ export class Painter {
   private paintBackdrop({ stage, scene, palette, view, size }: Picture): void {
     const { networks, populations } = stage.outline;
     const linksMove = networks.some(({ from, to }) => populations[from].space || populations[to].space);
-    const content = [stage, stage.arrangement, palette, scene.heat?.shades, linksMove && scene];
+    const content = [stage, stage.arrangement, palette, (linksMove || scene.heats.length > 0) && scene];
     const causes = [...content, this.raster, view.left, view.top, view.scale];
     const { painted } = this;
     const sameLinks = scene.links.every((ends, network) => sameColumn(ends, painted.links[network]));
@@ -91,8 +93,8 @@ export class Painter {
     const radius = radiusOf(placement, view) * density;
     const shape = radius < SMALLEST_SHAPE ? "cell" : placement.shape;
     const gap = placement.shape === "cell" && radius >= 4 * density ? 1 : 0;
-    const busyBackdrop = scene.heat || scene.links.length > 0 || stage.outline.pathNetwork;
-    const halo = busyBackdrop && radius >= 2.5 * density ? pixel(knownColor(themeColor("surface"))) : 0;
+    const needsHalo = shape === "dart" || scene.heats.length > 0 || scene.links.length > 0 || stage.outline.pathNetwork;
+    const halo = needsHalo && radius >= 2.5 * density ? pixel(knownColor(themeColor("surface"))) : 0;
     const reach = 2 * radius + 2;
     for (let agent = 0; agent < x.length; agent++) {
       const across = left + x[agent] * scale;
@@ -100,8 +102,10 @@ export class Painter {
       if (across < -reach || down < -reach || across > raster.width + reach || down > raster.height + reach) continue;
       const color = colors[((values[agent] - low) * perShade) & 0xffffff] ?? colors[0];
       if (shape === "cell") raster.square(across, down, radius, gap, color);
-      else if (shape === "dart" && heading) raster.dart(across, down, radius, heading[agent], color);
-      else {
+      else if (shape === "dart" && heading) {
+        if (halo) raster.dart(across, down, radius + 1.2 * density, heading[agent], halo);
+        raster.dart(across, down, radius, heading[agent], color);
+      } else {
         if (halo) raster.disc(across, down, radius + 0.8 * density, halo);
         raster.disc(across, down, radius, color);
       }
@@ -135,8 +139,8 @@ export class Painter {
 }
 
 /** In CSS pixels. */
-function radiusOf({ radius, toScale }: Placement, { scale, zoom }: Projection): number {
-  if (toScale) return radius * scale;
+function radiusOf({ radius, toScale, room = 0 }: Placement, { scale, zoom }: Projection): number {
+  if (toScale) return Math.max(radius * scale, Math.min(VISIBLE_TOKEN, room * scale));
   const whenWhole = Math.min(LARGEST_TOKEN, (radius * scale) / zoom);
   return Math.max(0.5, Math.min(2 * LARGEST_TOKEN, whenWhole * zoom ** 0.7));
 }

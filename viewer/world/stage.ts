@@ -23,15 +23,21 @@ export interface Placement {
   readonly radius: number;
   /** Whether the radius is a real size, which zooming magnifies in full. */
   readonly toScale: boolean;
+  /** The radius that would still leave most agents apart. */
+  readonly room?: number;
 }
 
 /** Agents that cover this share of a grid are drawn as its cells. */
 const TILED_SHARE = 0.3;
+/** As a share of the ring's diameter. */
+export const RING_HALF_WIDTH = 0.025;
 
 export class Stage {
   readonly outline: Outline;
   readonly panels: readonly Panel[];
   readonly bounds: Bounds;
+  /** Whether the floor is one wrapped row of cells, bent into a ring. */
+  readonly ring: boolean;
   placements: readonly Placement[] = [];
   /** Changes whenever agents without a space move. */
   arrangement = 0;
@@ -44,7 +50,8 @@ export class Stage {
   constructor(outline: Outline, first: Scene) {
     this.outline = outline;
     this.first = first;
-    this.panels = arrangePanels(outline, first);
+    this.ring = isRing(outline);
+    this.panels = arrangePanels(outline, first, this.ring);
     this.bounds = union(this.panels.map(({ bounds }) => bounds)) ?? [0, 0, 1, 1];
     this.network = new NetworkLayout(outline, this.panels.find(({ kind }) => kind === "network")?.populations ?? []);
   }
@@ -91,10 +98,12 @@ export class Stage {
 
   private onFloor(population: number, { x = EMPTY, y = EMPTY, heading }: Crowd, panel: Panel): Placement {
     const cell = this.outline.populations[population].space?.cell;
+    if (cell && this.ring) return aroundRing(x, cell, panel.bounds[2]);
     if (cell) {
       const filled = (this.firstCount(panel) * cell * cell) / areaOf(panel.bounds);
       const tiled = this.outline.kind === "sdk" || (filled >= TILED_SHARE && this.outline.patches.length === 0);
-      return { x, y, shape: tiled ? "cell" : "disc", radius: cell * (tiled ? 0.5 : 0.42), toScale: true };
+      if (tiled) return { x, y, shape: "cell", radius: cell / 2, toScale: true };
+      return { x, y, shape: "disc", radius: 0.42 * cell, toScale: true, room: 0.2 * this.spacing(panel) };
     }
     if (heading && !this.turning.has(population) && heading.some((each) => each !== 0)) this.turning.add(population);
     const shape = this.turning.has(population) ? "dart" : "disc";
@@ -132,6 +141,29 @@ const EMPTY = new Float64Array(0);
 /** Rows are spaced for at least this many, so that a handful of agents are not drawn huge. */
 const FEWEST_SEATS = 100;
 
+function isRing({ populations, patches }: Outline): boolean {
+  const spaces = populations.flatMap(({ space }) => space ?? []);
+  const isLoop = ({ bounds, cell, torus }: (typeof spaces)[number]) =>
+    torus && bounds[3] === cell && bounds[2] === spaces[0].bounds[2];
+  return patches.length === 0 && spaces.length > 0 && spaces.every(isLoop);
+}
+
+/** Clockwise from the top. The ring's diameter is the row's length. */
+function aroundRing(along: Column, cell: number, length: number): Placement {
+  const reach = length * (0.5 - RING_HALF_WIDTH);
+  const angles = new Float64Array(along).map((x) => (2 * Math.PI * x) / length);
+  const x = angles.map((angle) => length / 2 + reach * Math.sin(angle));
+  const y = angles.map((angle) => length / 2 + reach * Math.cos(angle));
+  return {
+    x,
+    y,
+    shape: "disc",
+    radius: Math.min(1.4 * cell, 0.8 * RING_HALF_WIDTH * length),
+    toScale: true,
+    room: length,
+  };
+}
+
 function seats(count: number, bounds: Bounds): { x: Column; y: Column; spacing: number } {
   const [x0, y0, x1, y1] = bounds;
   const columns = Math.ceil((x1 - x0) / Math.sqrt(areaOf(bounds) / Math.max(count, FEWEST_SEATS)));
@@ -141,11 +173,12 @@ function seats(count: number, bounds: Bounds): { x: Column; y: Column; spacing: 
   return { x, y, spacing };
 }
 
-function arrangePanels({ populations, patches, networks }: Outline, { crowds, links }: Scene): Panel[] {
+function arrangePanels({ populations, patches, networks }: Outline, { crowds, links }: Scene, ring: boolean): Panel[] {
   const all = [...populations.keys()];
   const isLinked = (each: number) => networks.some(({ from, to }, at) => links[at] && (from === each || to === each));
   const linked = all.filter((each) => !populations[each].space && isLinked(each));
-  const floor = union([...populations.flatMap(({ space }) => space ?? []), ...patches].map(({ bounds }) => bounds));
+  const spaces = union([...populations.flatMap(({ space }) => space ?? []), ...patches].map(({ bounds }) => bounds));
+  const floor: Bounds | undefined = ring && spaces ? [0, 0, spaces[2], spaces[2]] : spaces;
   const others = [
     ...(linked.length > 0 ? [{ kind: "network" as const, populations: linked }] : []),
     ...all.flatMap((each) =>
