@@ -90,7 +90,7 @@ function arithmetic({ operator, left, right }: SyntaxOf<"arithmetic">): Constant
   if (operator !== "+" || typeof a !== "string" || typeof b !== "string") {
     return ARITHMETIC[operator](numberOf(left, a), numberOf(right, b));
   }
-  enforceLimit("expressionLength", a.length + b.length, "Join less text.");
+  enforceLimit("textLength", a.length + b.length, "Join less text.");
   return a + b;
 }
 

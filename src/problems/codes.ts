@@ -30,7 +30,8 @@ export const CODES = {
     E_TABLE_MODE: "A mode is unknown, or needs numbers as keys.",
     E_TABLE_UNKNOWN: "An expression names no table.",
     E_TABLE_KEYS: "`TABLE` is given the wrong number of keys.",
-    E_TIMESERIES: "A time-series input is malformed or unknown.",
+    E_TIMESERIES: "A time-series input is malformed.",
+    E_TIMESERIES_UNKNOWN: "`TS` names no time-series input.",
   },
   Agents: {
     E_AGENT_TYPE_NAME: "An agent type's name is empty or taken.",
@@ -54,6 +55,8 @@ export const CODES = {
     E_POPULATION_UNKNOWN: "A population is named and not declared.",
     E_POPULATION_COUNT: "A count is wrong, `initial` exceeds it, or `max_count` is below it.",
     W_AGENT_MESSAGE_UNUSED: "A transition waits for a message that nothing sends.",
+    W_AGENT_RATE_FROZEN: "A rate's own weight is read on entering the state, and is written during the stay.",
+    W_AGENT_TICK_ORDER: "A synchronous tick reads a value that it has written, and so gets the old one.",
     W_AGENT_SCAN: "A condition or rate reads something that changes between events, and has no `scan`.",
     W_AGENT_STATE_COMPOSITE: "`self.state`, which is always a leaf, is compared with a composite state.",
   },
@@ -123,6 +126,7 @@ export const CODES = {
     E_ASSERTION: "An assertion does not hold.",
     E_WORKER: "A worker thread died.",
     E_INTERNAL: "Teem itself is at fault. Please report it.",
+    W_GUARDRAIL: "A guardrail of an SDK model, set to warn, was breached.",
   },
   "Commands and studies": {
     E_USAGE: "A command or an option is wrong.",
