@@ -171,8 +171,10 @@ function modelOf(world, queries, starts, activation: string) {
 }
 
 function tickByHand(world, queries, live, now: number, synchronous: boolean) {
+  const seesTheRemoved = synchronous && queries.some(({ text }) => text.includes("agents('P')"));
   const bear = (name: string, { x, y }, state: string) => {
-    const id = range(999).find((slot) => !live[name].some((o) => o.id === slot));
+    const taken = [...live[name], ...(name === "P" && seesTheRemoved ? start.keys() : [])];
+    const id = range(999).find((slot) => !taken.some((o) => o.id === slot));
     live[name] = [...live[name], { id, x, y, state, v: id % 3, answers: queries.map(() => 0) }].sort(
       (a, b) => a.id - b.id,
     );

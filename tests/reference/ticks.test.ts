@@ -313,6 +313,24 @@ describe("what a synchronous tick sees", () => {
 });
 
 describe("births and deaths", () => {
+  gives(
+    "a synchronous tick that cannot see the removed reuses their slots at once",
+    many(
+      {
+        P: [
+          {
+            space: grid(2, 1),
+            attributes: counter,
+            tick: ticks(),
+            on_tick: [add("n", "1"), only(1, { remove: "(o for o in neighbours('P'))" }, { spawn: "P" })],
+          },
+          { count: 2, placement: { kind: "fill" } },
+        ],
+      },
+      1,
+    ),
+    { "P.n": [0, 1], "P.cx": [0, 1] },
+  );
   for (const activation of ["synchronous", "sequential"])
     gives(
       `${activation}: a newborn in a later slot waits for the next tick`,

@@ -41,6 +41,7 @@ export function place(own: Frame, population: Population, agent: Code, given?: r
   const position =
     given ??
     own.program.behaviourOf(population).placement.map((routine) => own.constant(js`place`, own.inline(routine)));
+  if (population.travels) own.program.triggers.expectNoArrival(own, population, agent);
   if (population.space?.kind === "network") own.line(js`${code.motion}.place(${agent}, ${position[0]});`);
   else
     for (const [axis, column] of population.position.entries())
@@ -139,17 +140,21 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
   for (const keeper of keepersHolding(frame, population, "living", "remaining")) keeper.leave(frame, agent, []);
   frame.line(js`${code.serialOf(agent)} = 0;`);
   frame.line(js`${code.roster}.alive--;`);
-  // One who was there at the start of a synchronous tick is counted, and keeps its slot, until the end.
+  // One whom a synchronous tick can still see is counted, and keeps its slot, until the tick ends.
+  const release = (inner: Frame) => inner.line(js`${code.roster}.release(${agent});`);
+  const depart = (inner: Frame) => {
+    countOut(inner, population, agent);
+    release(inner);
+  };
   frame.branch(
     frame.ticking(population),
     (inner) =>
-      inner.branch(js`${code.counted as Code}[${agent}] === 0`, (newborn) =>
-        newborn.line(js`${code.roster}.release(${agent});`),
+      inner.branch(
+        js`${code.counted as Code}[${agent}] === 0`,
+        release,
+        population.seenWhenRemoved ? undefined : depart,
       ),
-    (inner) => {
-      countOut(inner, population, agent);
-      inner.line(js`${code.roster}.release(${agent});`);
-    },
+    depart,
   );
   program.hooks.announce(frame, [population.life]);
   const { actor } = frame.context;

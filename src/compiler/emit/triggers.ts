@@ -308,6 +308,10 @@ export class TriggerCode {
   /** Ends any trip where the agent is now. */
   halt(frame: Frame, population: Population, agent: Code): void {
     frame.line(js`${this.#program.of(population).motion}.halt(${agent});`);
+    this.expectNoArrival(frame, population, agent);
+  }
+
+  expectNoArrival(frame: Frame, population: Population, agent: Code): void {
     frame.line(js`${this.#trips.get(population)?.arrivals as Code}[${agent}] = ${SPENT};`);
   }
 

@@ -6,6 +6,7 @@ import type { LoweredModel } from "../tree/program.ts";
 import { lowerActions } from "./actions.ts";
 import { Assumptions } from "./assumptions.ts";
 import { lowerBehaviour } from "./behaviour.ts";
+import { markSeenWhenRemoved } from "./departed.ts";
 import { lowerCondition, lowerNumber } from "./expression.ts";
 import { Lowering } from "./lowering.ts";
 import { lowerPatch } from "./placement.ts";
@@ -51,7 +52,9 @@ function lowerPopulations(
     const lowering = new Lowering(model, populations, options.varying, assumptions);
     for (const create of options.extensions) lowering.extensions.push(create(lowering));
     const program = lowerAll(lowering);
-    if (!assumptions.outdated) return { program, problems: [...lowering.problems.values()] };
+    if (assumptions.outdated) continue;
+    markSeenWhenRemoved(program);
+    return { program, problems: [...lowering.problems.values()] };
   }
 }
 

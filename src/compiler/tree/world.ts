@@ -92,6 +92,8 @@ export class Population {
   isBorn = false;
   isRemoved = false;
   travels = false;
+  /** Its synchronous tick can still read an agent that it has removed. */
+  seenWhenRemoved = false;
 
   constructor(index: number, declared: checked.Population, ground: Ground | undefined) {
     const { name, type, network } = declared;
@@ -145,10 +147,10 @@ export class Population {
     return undefined;
   }
 
-  /** Those who are removed in a synchronous tick keep their slots until it ends. */
+  /** Those who are seen when removed keep their slots until the tick ends. */
   get capacity(): number {
     const { count, maxCount } = this.declared;
-    return this.isBorn ? (this.synchronous && this.isRemoved ? 2 : 1) * maxCount : count;
+    return this.isBorn ? (this.seenWhenRemoved ? 2 : 1) * maxCount : count;
   }
 }
 

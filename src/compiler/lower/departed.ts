@@ -1,0 +1,26 @@
+/** Whether a synchronous tick can still see those whom it removes. If not, their slots are free at once. */
+import type { Node } from "../tree/nodes.ts";
+import type { LoweredModel, Routine } from "../tree/program.ts";
+import { allNodes } from "../tree/walk.ts";
+import type { Population } from "../tree/world.ts";
+import { itemType } from "./searches.ts";
+
+/** Whether a node reads the population as it was at the tick's start: whole, along links, by index or from user code. */
+function looksBack(node: Node, population: Population): boolean {
+  if (node.kind === "operation") {
+    const { acts, about, name } = node.operator;
+    return !!acts || (about === population && (name === "agent at" || name === "agent or none at"));
+  }
+  if (!("search" in node)) return false;
+  const { source } = node.search;
+  const type = itemType(source);
+  return "living" in source && !source.living && type.kind === "agent" && type.population === population;
+}
+
+export function markSeenWhenRemoved({ populations, routines, events, stopWhen }: LoweredModel): void {
+  const candidates = populations.filter(({ synchronous, isRemoved }) => synchronous && isRemoved);
+  if (candidates.length === 0) return;
+  const betweenTicks = new Set<Routine | undefined>([stopWhen, ...events.map(({ actions }) => actions)]);
+  const nodes = routines.filter((each) => each.role !== "report" && !betweenTicks.has(each)).flatMap(allNodes);
+  for (const population of candidates) population.seenWhenRemoved = nodes.some((node) => looksBack(node, population));
+}
