@@ -74,16 +74,7 @@ export function landWrites(frame: Frame, population: Population): void {
     }
     code.forEach(frame, (each, agent) => {
       const added = code.added.get(columns[0]);
-      const changes = columns.map(
-        (column) =>
-          [
-            column,
-            each.constant(
-              js`value`,
-              added ? js`${pending(column, agent)} + ${added}[${agent}]` : pending(column, agent),
-            ),
-          ] as const,
-      );
+      const changes = columns.map((column) => [column, each.constant(js`value`, pending(column, agent))] as const);
       if (added) each.line(js`${added}[${agent}] = 0;`);
       const [[column, value]] = changes;
       const jumped = population.travels ? js`!Number.isNaN(${value})` : true;

@@ -13,8 +13,11 @@ export function write(frame: Frame, agent: Code, changes: Changes, adds = false,
   const code = frame.program.of(population);
   const hold = (inner: Frame) => {
     for (const [column, value] of changes) {
-      const pending = (adds && code.added.get(column)) || (code.next.get(column) as Code);
-      inner.line(js`${pending}[${agent}] ${adds ? js`+=` : js`=`} ${value};`);
+      // Adds go straight to the pending value, so they round alike whether or not the column could also be set.
+      const [pending, added] = [code.next.get(column) as Code, code.added.get(column)];
+      const onTop = added && !adds ? js` + ${added}[${agent}]` : js``;
+      inner.line(js`${pending}[${agent}] ${adds ? js`+=` : js`=`} ${value}${onTop};`);
+      if (added && adds) inner.line(js`${added}[${agent}] += ${value};`);
     }
   };
   const land = (inner: Frame) => {
