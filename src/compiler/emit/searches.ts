@@ -1,6 +1,7 @@
 /** The loop of each kind of source. */
 import { sortItems } from "../../engine/agents/choices.ts";
 import { rangeLength } from "../../engine/values/range.ts";
+import { LIMITS } from "../../problems/limits.ts";
 import type { Node, Search, Source, SourceOf } from "../tree/nodes.ts";
 import { type Code, js } from "./code.ts";
 import { both, type Frame } from "./frame.ts";
@@ -12,8 +13,8 @@ import { forEachCell, offsetsOf } from "./windows.ts";
 export type Visit = (inner: Frame, item: Code) => void;
 
 /** A range that is collected, to pick from it or rank it, may be so long. */
-export const LONGEST_COLLECTED_RANGE = 10_000_000;
-const LONGEST_RANGE = 1_000_000_000;
+export const LONGEST_COLLECTED_RANGE = LIMITS.collectedRange.most;
+const LONGEST_RANGE = LIMITS.range.most;
 
 /** How many items a source can have, if they are collected. */
 export function mostItems(source: Source): number {

@@ -1,12 +1,11 @@
 /** Values whose type only the run knows, such as a payload or a variable, with Python's meaning. */
 import { Fault } from "../../problems/fault.ts";
+import { enforceLimit } from "../../problems/limits.ts";
 import { suggest } from "../../problems/suggest.ts";
 import { Reference } from "../agents/reference.ts";
 import type { Saved, SavedValue } from "../memory/saved.ts";
 
 export type Value = number | boolean | string | null | Reference | readonly Value[];
-
-const LONGEST_TEXT = 1_000_000;
 
 const isNumeric = (value: Value): value is number | boolean => typeof value === "number" || typeof value === "boolean";
 const isSequence = (value: Value): value is readonly Value[] => Array.isArray(value);
@@ -71,7 +70,7 @@ export function order(a: Value, b: Value): number {
 
 export function plus(a: Value, b: Value): Value {
   if (typeof a !== "string" || typeof b !== "string") return toNumber(a) + toNumber(b);
-  if (a.length + b.length > LONGEST_TEXT) throw new Fault("A text has grown past a million characters", "", "E_LIMIT");
+  enforceLimit("textLength", a.length + b.length, "Keep a number or a category instead.");
   return a + b;
 }
 
