@@ -6,9 +6,9 @@ import type { Code } from "../problems/codes.ts";
 import { Fault } from "../problems/fault.ts";
 import { LIMITS, type Limit, limitMessage } from "../problems/limits.ts";
 import { type Place, type Problem, problem } from "../problems/problem.ts";
-import { suggest } from "../problems/suggest.ts";
+import { nearest, suggest } from "../problems/suggest.ts";
 import type { Expression, NamedExpression } from "./checked.ts";
-import { fieldOf, type Key, shown } from "./json.ts";
+import { fieldOf, type Key, shown, textOf } from "./json.ts";
 import { Origins, type Written } from "./origins.ts";
 import { conform, type Findings } from "./schema/conform.ts";
 import type { Formula, Schema } from "./schema/fields.ts";
@@ -16,20 +16,9 @@ import { substitute } from "./submodels/substitute.ts";
 import { Units } from "./units.ts";
 
 /** Names that mean something in every expression. The compiler adds the functions. */
-const RESERVED = new Set([
-  "self",
-  "sender",
-  "payload",
-  "entity",
-  "TNOW",
-  "now",
-  "HORIZON",
-  "true",
-  "false",
-  "True",
-  "False",
-  "None",
-]);
+export const RESERVED: ReadonlySet<string> = new Set(
+  "self sender payload entity TNOW now HORIZON true false True False None".split(" "),
+);
 
 type KeyOf<Record> = keyof Record & Key;
 
@@ -158,6 +147,19 @@ export class Checker implements Findings {
     const name = String(fieldOf(record, key));
     if (!known.has(name)) this.reportUnknown(name, known.keys(), this.pathOf(record, key), code, noun);
     return known.get(name);
+  }
+
+  /** A misspelt name is reported and read as the nearest, so that what depends on it is not reported too. */
+  lookupNearest<Found, Record extends object>(
+    known: ReadonlyMap<string, Found>,
+    record: Record,
+    key: KeyOf<Record>,
+    code: Code,
+    noun: string,
+  ): Found | undefined {
+    const found = this.lookup(known, record, key, code, noun);
+    if (found !== undefined || known.size === 0 || this.isFull) return found;
+    return known.get(nearest(textOf(record, key), [...known.keys()]));
   }
 
   reportUnknown(name: string, known: Iterable<string>, path: string, code: Code, noun: string): void {

@@ -1,6 +1,18 @@
 /** The file format's data, submodels and result shapes, through to the results of a run. */
 import { describe, expect, test } from "vitest";
-import { AB, about, attributes, flags, gives, one, results, set, stops, when } from "../reference/harness.ts";
+import {
+  AB,
+  about,
+  attributes,
+  flags,
+  gives,
+  one,
+  problemsOf,
+  results,
+  set,
+  stops,
+  when,
+} from "../reference/harness.ts";
 import { scratch, teem } from "../support/command.ts";
 
 const measured = (measures, rest = {}, limit = 1) => one({}, {}, limit, { measures, ...rest });
@@ -225,6 +237,13 @@ describe("results", () => {
     "agent/P/c=y/All/End Mean": 0,
     "agent/P/v/All/Time-Avg Mean": about(2.5, 0),
   });
+});
+
+test("a misspelt space is the only problem", async () => {
+  const model = one({ space: "yrd", transitions: [when(1, [{ step: [1, 0] }])] }, {}, 1, {
+    spaces: { yard: { kind: "grid", size: [2, 2] } },
+  });
+  expect(await problemsOf(model)).toMatchObject([{ code: "E_AGENT_SPACE" }]);
 });
 
 describe("the command", () => {

@@ -17,7 +17,7 @@ export function parameter() {
   return z.union([
     number,
     record({
-      value: required(number, "The parameter's value.", 0),
+      value: required(number, "Write a number, without quotes.", 0),
       min: optional(number, "The low end of its slider."),
       max: optional(number, "The high end of its slider."),
       step: optional(positive, "The step of its slider."),

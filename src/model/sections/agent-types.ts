@@ -84,7 +84,8 @@ function spaceOf(
   document: Conformed,
 ): Space | undefined {
   if (type.space === undefined) return undefined;
-  if (typeof type.space === "string") return checker.lookup(shared, type, "space", "E_AGENT_SPACE", "shared space");
+  if (typeof type.space === "string")
+    return checker.lookupNearest(shared, type, "space", "E_AGENT_SPACE", "shared space");
   if (shared.has(type.name)) {
     const message = `This type's own space would have the same name as the shared space ${shown(type.name)}.`;
     checker.report("E_AGENT_SPACE", checker.pathOf(type, "space"), message, "Rename the shared space.");

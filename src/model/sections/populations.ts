@@ -1,4 +1,3 @@
-import { nearest } from "../../problems/suggest.ts";
 import type { AgentType, Population, Tick } from "../checked.ts";
 import type { LinkType, PathNetwork, Space } from "../checked-spaces.ts";
 import type { Checker } from "../checker.ts";
@@ -91,22 +90,16 @@ function checkColors(
   return { colorBy, colors: new Map(Object.entries(colors)) };
 }
 
-/** A misspelt type is read as the nearest, so that the population is still there for those who mention it. */
-function typeOf(checker: Checker, population: PopulationDocument, { types }: Declarations): DeclaredType | undefined {
-  const found = checker.lookup(types, population, "type", "E_POPULATION_TYPE", "agent type");
-  return found ?? (types.size === 0 ? undefined : types.get(nearest(population.type, [...types.keys()])));
-}
-
 export function checkPopulations(
   checker: Checker,
   document: Conformed,
   declarations: Declarations,
 ): Map<string, DeclaredPopulation> {
-  const { sheets, pathNetwork } = declarations;
+  const { types, sheets, pathNetwork } = declarations;
   const populations = new Map<string, DeclaredPopulation>();
   const occupied = new Map<Space | undefined, number>();
   for (const [name, written] of checker.named(document.populations, "E_POPULATION_NAME", "population")) {
-    const declared = typeOf(checker, written, declarations);
+    const declared = checker.lookupNearest(types, written, "type", "E_POPULATION_TYPE", "agent type");
     if (declared === undefined) continue;
     const { type } = declared;
     const { space } = type;
