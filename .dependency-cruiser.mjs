@@ -18,7 +18,8 @@ export default {
     ...Object.entries(layers).map(([layer, below]) => ({
       name: `${layer}-imports-downwards`,
       severity: "error",
-      from: { path: `^src/${layer}/` },
+      // A user's module is handed the whole package.
+      from: { path: `^src/${layer}/`, pathNot: "^src/node/entries.ts" },
       to: { path: "^src/", pathNot: `^src/(${[layer, "problems", ...below].join("|")})[/.]` },
     })),
     {
@@ -27,7 +28,13 @@ export default {
       from: { path: "^src/", pathNot: "^src/(node|cli)/" },
       to: { dependencyTypes: ["core"] },
     },
-    { name: "imports-resolve", severity: "error", from: {}, to: { couldNotResolve: true } },
+    {
+      name: "viewer-runs-in-browsers",
+      severity: "error",
+      from: { path: "^viewer/" },
+      to: { path: "^src/(node|cli)/", dependencyTypesNot: ["type-only"] },
+    },
+    { name: "imports-resolve", severity: "error", from: {}, to: { couldNotResolve: true, pathNot: "^teem:" } },
   ],
   options: {
     doNotFollow: { path: "node_modules" },

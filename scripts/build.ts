@@ -1,8 +1,9 @@
 /** Bundles the package into `dist/`. With arguments, only those parts: `node`, `browser`, `viewer`. */
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { buildViewer } from "../viewer/build.ts";
 import { asModule, asScript } from "./chunks.ts";
 import { licencesOf } from "./licences.ts";
 
@@ -71,10 +72,7 @@ const parts: Record<string, () => Promise<unknown>> = {
       { entryPoints: { index: "src/browser.ts", sdk: "src/sdk/index.ts" }, platform: "browser", target: "es2023" },
       asModule,
     ),
-  viewer: async () => {
-    const script = "../viewer/build.ts";
-    if (existsSync("viewer/build.ts")) await (await import(script)).buildViewer();
-  },
+  viewer: buildViewer,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);

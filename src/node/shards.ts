@@ -1,6 +1,6 @@
 /** A study in slices, for job arrays: each process runs one, and a merge draws the conclusions. */
 import { conduct } from "../experiments/conduct.ts";
-import { methodOf, type OptionsOf } from "../experiments/kinds.ts";
+import { type Kind, methodOf, type OptionsOf } from "../experiments/kinds.ts";
 import { wholeNumber } from "../experiments/options.ts";
 import { Store } from "../experiments/store.ts";
 import { refusal } from "../problems/refusal.ts";
@@ -70,7 +70,10 @@ function missingShards(headers: readonly ShardHeader[]): Error {
 }
 
 /** The findings of the unsliced study. Neither the model's file nor its code is needed. */
-export async function merge(files: readonly string[], options: DeliveryOptions & Pick<NodeOptions, "allowCode"> = {}) {
+export async function merge(
+  files: readonly string[],
+  options: DeliveryOptions & Pick<NodeOptions, "allowCode"> = {},
+): Promise<{ kind: Kind; findings: Findings }> {
   if (files.length === 0) throw refusal("E_USAGE", "There is no shard to merge.");
   checkDelivery(options, files);
   const store = new Store();

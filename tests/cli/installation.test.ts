@@ -31,6 +31,13 @@ function emptyFolder(): string {
   return folder;
 }
 
+function copyWithout(...names: string[]): string {
+  const folder = emptyFolder();
+  const left = [".git", ".cache", "tests", ...names].map(packageFile);
+  cpSync(packageFile(""), folder, { recursive: true, filter: (path) => !left.includes(path) });
+  return folder;
+}
+
 async function shell(folder: string, script: string): Promise<string> {
   const { status, stdout, stderr } = await execute(folder, "sh", ["-ec", script]);
   expect(status, `${script}\n${stdout}${stderr}`).toBe(0);
@@ -45,9 +52,10 @@ async function installed(source: string): Promise<string> {
 }
 
 test("from a tarball: the command, workers, the viewer, both imports, their types, and a browser bundle", async () => {
-  const store = emptyFolder();
-  await shell(packageFile(""), `npm pack --ignore-scripts --pack-destination '${store}'`);
-  const folder = await installed(join(store, (await shell(store, "ls")).trim()));
+  const built = copyWithout("node_modules", "src");
+  // Some versions of npm build again when they pack, whatever they are told.
+  const tarball = await shell(built, "npm pkg delete scripts && npm pack --silent");
+  const folder = await installed(join(built, tarball.trim()));
 
   await shell(folder, "teem run sir --replications 2 --workers 2 --out r.xlsx --report r.html");
   await shell(
@@ -84,10 +92,7 @@ test("from a tarball: the command, workers, the viewer, both imports, their type
 });
 
 test("from a git URL, which builds itself", { timeout: 300_000 }, async () => {
-  const repository = emptyFolder();
-  const filter = (path: string) =>
-    !/^(node_modules|dist|\.git|\.cache|tests)$/.test(path.slice(packageFile("").length));
-  cpSync(packageFile(""), repository, { recursive: true, filter });
+  const repository = copyWithout("node_modules", "dist");
   await shell(
     repository,
     "git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm all",

@@ -11,7 +11,9 @@ const FORMAT_VERSION = 1;
 const RECORD_HEAD = 12;
 const MOST_BYTES_A_CALL = 1 << 30;
 
-export type FileKind = "checkpoint" | "shard" | "journal";
+const CODES = { checkpoint: "E_CHECKPOINT", shard: "E_SHARD", journal: "E_JOURNAL" } as const;
+
+export type FileKind = keyof typeof CODES;
 
 /** Reads a record's content again. */
 export type Rereader = () => Uint8Array;
@@ -51,7 +53,7 @@ export class RecordFile {
       const file = new RecordFile(openSync(path, "r"), 0);
       const start = Buffer.from(readAt(file.descriptor, 0, 32)).toString("latin1");
       const [line, found, version] = start.match(/^teem ([a-z]+) ([1-9]\d*)\n/) ?? [];
-      const code = `E_${kind.toUpperCase()}` as const;
+      const code = CODES[kind];
       if (!line || found !== kind)
         throw refusal(code, `This is not a Teem ${kind}, or its start is damaged.`, "", path);
       if (Number(version) > FORMAT_VERSION)
