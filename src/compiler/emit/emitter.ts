@@ -1,4 +1,5 @@
 import { Mail } from "../../engine/agents/mail.ts";
+import { Arena } from "../../engine/memory/arena.ts";
 import { placed } from "../../engine/placed-fault.ts";
 import { streamKey } from "../../engine/random/keys.ts";
 import { STREAM_WORDS, seedStream } from "../../engine/random/stream.ts";
@@ -8,6 +9,8 @@ import type { Plan } from "../plan/plan.ts";
 import type { Operator } from "../tree/nodes.ts";
 import type { Behaviour, LoweredModel } from "../tree/program.ts";
 import type { Ground, Network, Population, Scalar } from "../tree/world.ts";
+import type { Assembly } from "../vector/assembly.ts";
+import { MemoryPlan } from "../vector/memory.ts";
 import type { Block } from "./block.ts";
 import { type Code, join, js, type Operand } from "./code.ts";
 import { Activation, type Context, Frame } from "./frame.ts";
@@ -37,6 +40,7 @@ export class Emitter {
   readonly hooks = new Hooks();
   readonly plan: Plan;
   readonly model: LoweredModel;
+  readonly memory: MemoryPlan;
   readonly #declarations: Block = this.source.body.section();
   readonly #functions: Block = this.source.body.section();
   /** Runs at the start of every run, with `seed` and `replication` in scope. */
@@ -56,11 +60,15 @@ export class Emitter {
   constructor(plan: Plan) {
     this.plan = plan;
     this.model = plan.model;
+    this.memory = new MemoryPlan(plan.options.threads);
     const { source, model } = this;
     const variables = model.scalars
       .filter(({ kind }) => kind === "variable")
       .map(({ name, initial, type }) => ({ name, initial, numeric: type.kind === "number" }));
     this.#declarations.line(js`const { clock, registry, parameters, activity } = host;`);
+    this.#declarations.line(
+      js`const arena = ${this.construct(Arena, js`Arena`, [source.bind(this.memory, js`layout`), js`host.sharing`])};`,
+    );
     this.#declarations.line(js`const phase = registry.column(null, new Int32Array(2), null);`);
     this.#declarations.line(
       js`const mail = ${this.stateful("mail", js`new ${source.bind(Mail, js`Mail`)}(clock, ${source.bind(model.messages, js`messages`)})`)};`,
@@ -129,15 +137,25 @@ export class Emitter {
       : js`registry.add(${this.source.bind(name, js`name`)}, ${thing})`;
   }
 
-  /** An array that holds nothing between uses. */
+  /** An array that is neither reset nor saved. Each thread has its own, unless `memory` is asked to place it. */
   scratch(prefix: Code, storage: Storage, length: number): Code {
-    return this.declare(prefix, js`new ${storage.array}(${length})`);
+    const name = this.source.name(prefix);
+    const number = this.memory.declare(name, storage, length);
+    this.#declarations.line(js`const ${name} = arena.array(${storage.array}, ${length}, ${number});`);
+    return name;
   }
 
-  /** An array of the run's state. */
+  /** A function that is a WebAssembly kernel or, where that cannot be had, `scalar`, which has to give the same bits. */
+  kernel(prefix: Code, assembly: Assembly, parameters: readonly Code[], scalar: (frame: Frame) => void): Code {
+    const fallback = this.define(this.source.name(js`${prefix}Scalar`), parameters, {}, scalar);
+    return this.declare(prefix, js`arena.kernels[${this.memory.addKernel(assembly)}] ?? ${fallback}`);
+  }
+
+  /** An array of the run's state, which all threads share. */
   column(prefix: Code, storage: Storage, rows: number, options: ColumnOptions = {}): Code {
     const { saved, extent, width = 1, bits = false, cleared = true } = options;
     const name = this.scratch(prefix, storage, rows * width);
+    if (this.memory.shared) this.memory.place(name);
     if (!extent) this.startingBytes += rows * width * storage.bytes;
     if (saved === undefined && !cleared) return name;
     const label = saved === undefined ? js`null` : this.source.bind(saved, js`name`);
