@@ -1,4 +1,5 @@
 /** One moment of a run, with all that a picture of it needs. The lists run parallel to the outline's. */
+import type { Bounds } from "../model/checked-spaces.ts";
 import type { Outline, PatchOutline, PopulationOutline } from "./outline.ts";
 import type { WatchedRun } from "./subject.ts";
 
@@ -6,6 +7,7 @@ export type Column = Float64Array | Float32Array | Int32Array | Uint8Array;
 
 export interface Scene {
   readonly time: number;
+  readonly floor?: Bounds;
   readonly crowds: readonly Crowd[];
   readonly heats: readonly Heat[];
   /** For each network, `from` and `to` in turn; null when it has too many links to draw. */
@@ -65,6 +67,7 @@ export class SceneTaker {
     const { populations, patches, networks } = this.outline;
     return {
       time: run.time,
+      floor: run.floor,
       crowds: populations.map((population, position) => crowdOf(run, population, display.traits[position])),
       heats: display.patches.map((patch) => ({ patch, ...shade(run, patches[patch]) })),
       links: networks.map(({ name }) => this.linksOf(run, name)),

@@ -53,7 +53,7 @@ function outlineOf(run: Run, { name: title, colorMap = {} }: ModelClass, setting
   const position = (type: string) => populations.findIndex(({ name }) => name === type);
   return {
     kind: "sdk",
-    title,
+    title: title.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (initial) => ` ${initial.toLowerCase()}`),
     timeUnit: "steps",
     timeLimit: run.steps,
     stopsEarly: false,
@@ -75,11 +75,13 @@ function outlineOf(run: Run, { name: title, colorMap = {} }: ModelClass, setting
 
 function watched(run: Run, categories: Categories): WatchedRun {
   const { recorder } = run.model;
+  const { grid } = run.model._world;
   let views: PopulationView[] | undefined;
   const unavailable = (): never => {
     throw new Error("An SDK model's outline has no patches, no flow chart and no parameters that change in mid-run.");
   };
   return {
+    floor: grid && [0, 0, grid.width, grid.height],
     get time() {
       return run.tick;
     },

@@ -1,5 +1,6 @@
 /** A model that can be watched: its outline, and a way to start it. */
 import type { Execution, PopulationView, Snapshot, StartOptions } from "../compiler/interface.ts";
+import type { Bounds } from "../model/checked-spaces.ts";
 import type { Outline } from "./outline.ts";
 
 export interface Subject {
@@ -17,6 +18,8 @@ export interface Agents extends PopulationView {
 }
 
 export interface WatchedRun extends Omit<Execution, "snapshot" | "step" | "population"> {
+  /** Where a setting may have made the space other than the outline has it. */
+  readonly floor?: Bounds;
   population(name: string): Agents;
   /** A run without snapshots goes back in time by starting again. */
   snapshot?(): Snapshot;

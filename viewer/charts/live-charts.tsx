@@ -2,7 +2,8 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import type { Outline } from "../../src/playback/outline.ts";
-import { formatNumber, formatTick } from "../common/format.ts";
+import { Reading } from "../common/controls.tsx";
+import { formatTick } from "../common/format.ts";
 import type { Palette } from "../common/palette.ts";
 import { type Size, useSize } from "../common/size.ts";
 import { themeColor } from "../common/theme.ts";
@@ -72,7 +73,7 @@ function LiveChart({ chart, history, readings, time, length, onSeek }: ChartsPro
           <span class="entry" key={series}>
             {!lone && <i class="swatch dash" style={{ background: color }} />}
             {!lone && label}
-            <span class="figure">{formatNumber(valueFor(series))}</span>
+            <Reading value={valueFor(series)} />
           </span>
         ))}
       </figcaption>

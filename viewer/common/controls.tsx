@@ -1,6 +1,7 @@
 /** Small parts that every page uses. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { formatNumber } from "./format.ts";
 import { toggleTheme, useTheme } from "./theme.ts";
 
 /** Outlines on a square of 20. */
@@ -70,6 +71,18 @@ export function Choice({ label, options, chosen, onChoose }: ChoiceProps) {
       </select>
     ),
     [label, options.join("\n"), chosen],
+  );
+}
+
+/** A figure that changes. It keeps the room of its longest value, so that its neighbours stand still. */
+export function Reading({ value }: { value: number | undefined }) {
+  const longest = useRef(0);
+  const text = formatNumber(value);
+  longest.current = Math.max(longest.current, text.length - 0.5 * (text.match(/[.,]/g)?.length ?? 0));
+  return (
+    <span class="figure" style={{ minWidth: `${longest.current}ch` }}>
+      {text}
+    </span>
   );
 }
 

@@ -23,7 +23,7 @@ interface DiagramProps {
 
 /** A larger graph takes seconds to lay out and cannot be read, so it is shown as a list. */
 const MOST_PARTS = 200;
-const LEAST_SCALE = 0.62;
+const LEAST_SCALE = 0.72;
 
 export function Diagram(props: DiagramProps) {
   const [enlarged, setEnlarged] = useState(false);
@@ -35,7 +35,7 @@ export function Diagram(props: DiagramProps) {
         <b>{title}</b>
         <IconButton icon="enlarge" label={`Enlarge ${title}`} onClick={() => setEnlarged(true)} />
       </figcaption>
-      <View {...props} largest={1.1} />
+      <View {...props} largest={props.room > 400 ? 1.8 : 1.1} />
       {enlarged && (
         <Dialog title={title} onClose={() => setEnlarged(false)}>
           <View {...props} room={0.7 * innerHeight} largest={2.2} />
@@ -68,8 +68,9 @@ function Picture({ title, graph, room, largest, boxFigure, arrowFigure, active }
   const drawing = scaleOf(down) > 1.15 * scaleOf(across) ? down : across;
   const scale = Math.max(LEAST_SCALE, scaleOf(drawing));
   const figure = (value: number | undefined) => (value === undefined ? "" : formatNumber(value));
-  const holders = [...graph.boxes.keys()].filter((box) => graph.boxes[box].anchor !== undefined);
-  const bySize = (one: number, other: number) => drawing.boxes[other].width - drawing.boxes[one].width;
+  const holders = new Set(graph.boxes.map(({ parent }) => parent));
+  // Larger boxes go first, so that a holder lies beneath what it holds.
+  const order = [...graph.boxes.keys()].sort((one, other) => drawing.boxes[other].height - drawing.boxes[one].height);
   return (
     <div ref={frame} class="scroller" style={{ maxHeight: `${room + 2}px` }}>
       <svg
@@ -91,15 +92,28 @@ function Picture({ title, graph, room, largest, boxFigure, arrowFigure, active }
         >
           <path class="head" d="M0 .5 8 4 0 7.5z" />
         </marker>
-        {holders.sort(bySize).map((box) => {
-          const corner = cornerOf(drawing.boxes[box]);
+        {order.map((box) => {
+          const { title, rows, point, color, detail, initial } = graph.boxes[box];
+          const area = drawing.boxes[box];
+          const corner = cornerOf(area);
+          if (point) return <circle key={box} class="point" cx={area.x} cy={area.y} r="5" />;
           return (
-            <g key={box} class="holder">
-              <rect {...corner} rx="10" />
-              <text x={corner.x + 8} y={corner.y + 13}>
-                <tspan class="title">{shorten(graph.boxes[box].title, LONGEST_LABEL)}</tspan>{" "}
-                {figure(boxFigure(box, 0))}
+            <g
+              key={box}
+              class={box === active ? "box active" : holders.has(box) ? "box holder" : "box"}
+              style={{ "--tint": color }}
+            >
+              <title>{detail ?? title}</title>
+              <rect {...corner} rx="8" />
+              {initial && <circle class="start" cx={corner.x + 2} cy={corner.y + 2} r="3.5" />}
+              <text class="title" x={area.x} y={corner.y + 17}>
+                {shorten(title, LONGEST_LABEL)}
               </text>
+              {rows.map((row, at) => (
+                <text key={at} x={area.x} y={corner.y + 17 + ROW_HEIGHT * (at + 1)}>
+                  {shorten(row, LONGEST_LABEL)} <tspan class="figure">{figure(boxFigure(box, at))}</tspan>
+                </text>
+              ))}
             </g>
           );
         })}
@@ -115,27 +129,6 @@ function Picture({ title, graph, room, largest, boxFigure, arrowFigure, active }
               <text class="figure" x={at.x} y={at.y + (label ? 13 : -5)}>
                 {figure(arrowFigure(arrow))}
               </text>
-            </g>
-          );
-        })}
-        {graph.boxes.map(({ title, rows, anchor, point, color, detail, initial }, box) => {
-          const area = drawing.boxes[box];
-          const corner = cornerOf(area);
-          if (anchor !== undefined) return null;
-          if (point) return <circle key={box} class="point" cx={area.x} cy={area.y} r="5" />;
-          return (
-            <g key={box} class={box === active ? "box active" : "box"} style={{ "--tint": color }}>
-              <title>{detail ?? title}</title>
-              <rect {...corner} rx="8" />
-              {initial && <circle class="start" cx={corner.x + 2} cy={corner.y + 2} r="3.5" />}
-              <text class="title" x={area.x} y={corner.y + 17}>
-                {shorten(title, LONGEST_LABEL)}
-              </text>
-              {rows.map((row, at) => (
-                <text key={at} x={area.x} y={corner.y + 17 + ROW_HEIGHT * (at + 1)}>
-                  {shorten(row, LONGEST_LABEL)} <tspan class="figure">{figure(boxFigure(box, at))}</tspan>
-                </text>
-              ))}
             </g>
           );
         })}

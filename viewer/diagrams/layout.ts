@@ -1,4 +1,4 @@
-/** Lays out boxes and arrows with dagre. */
+/** Lays out boxes and arrows with dagre. A box that holds others is laid out first, and then placed as one node. */
 import { graphlib, layout } from "@dagrejs/dagre";
 import { shorten } from "../common/format.ts";
 
@@ -6,10 +6,7 @@ export interface Box {
   readonly title: string;
   /** Room is made for each of these under the title, and for a figure after it. */
   readonly rows: readonly string[];
-  /** A box that holds others. */
   readonly parent?: number;
-  /** Where the arrows of a box that holds others are attached: dagre cannot attach them to it. */
-  readonly anchor?: number;
   /** A point, such as the source of a flow. */
   readonly point?: boolean;
 }
@@ -41,69 +38,86 @@ export interface Drawing {
 export const LONGEST_LABEL = 32;
 export const ROW_HEIGHT = 15;
 const FIGURE = "00,000";
+/** The node that stands for a holder, in arrows between it and what it holds. */
+const HOLDER = "holder";
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
-function widthOf(text: string, font: string): number {
+function widthOf(text: string, font = "11px"): number {
   if (!ruler) return 0;
   ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
-  return ruler.measureText(text).width;
+  return ruler.measureText(shorten(text, LONGEST_LABEL)).width;
+}
+
+function sizeOf({ title, rows, point }: Box): { width: number; height: number } {
+  if (point) return { width: 12, height: 12 };
+  const widths = rows.map((row) => widthOf(`${row} `) + widthOf(FIGURE));
+  return { width: Math.max(widthOf(title, "600 12px"), ...widths) + 14, height: 26 + ROW_HEIGHT * rows.length };
 }
 
 export function draw(boxes: readonly Box[], arrows: readonly Arrow[], direction: "LR" | "TB"): Drawing {
-  const graph = new graphlib.Graph({ compound: true, multigraph: true });
-  const nested = boxes.some(({ parent }) => parent !== undefined);
-  graph.setGraph({
-    rankdir: direction,
-    nodesep: nested ? 34 : 20,
-    ranksep: nested ? 40 : 24,
-    edgesep: 14,
-    marginx: 6,
-    marginy: 6,
-  });
-  boxes.forEach(({ title, rows, point }, box) => {
-    const widths = rows.map((row) => widthOf(`${shorten(row, LONGEST_LABEL)} ${FIGURE}`, "11px"));
-    const width = Math.max(widthOf(shorten(title, LONGEST_LABEL), "600 12px"), ...widths) + 14;
-    graph.setNode(`box${box}`, point ? { width: 12, height: 12 } : { width, height: 26 + ROW_HEIGHT * rows.length });
-  });
-  boxes.forEach(({ parent }, box) => {
-    if (parent !== undefined) graph.setParent(`box${box}`, `box${parent}`);
-  });
-  const edges = arrows.map(({ from, to, label }, arrow) => {
-    const edge = { v: `box${boxes[from].anchor ?? from}`, w: `box${boxes[to].anchor ?? to}`, name: `arrow${arrow}` };
-    const width = Math.max(widthOf(shorten(label, LONGEST_LABEL), "11px"), widthOf(FIGURE, "11px")) + 2;
-    graph.setEdge(edge, { width, height: label ? 28 : 14, labelpos: "c" });
-    return edge;
-  });
-  layout(graph);
-  const areas = boxes.map((_, box): Area => graph.node(`box${box}`));
+  const areas: Area[] = [];
+  const lines: { points: Point[]; label: Point }[] = [];
+  const lineage = (box?: number): number[] => (box === undefined ? [] : [...lineage(boxes[box].parent), box]);
+
+  /** Lays out what `holder` holds. `placeAt` then records it all, given its top left corner. */
+  function arrange(holder?: number): { width: number; height: number; placeAt(corner: Point): void } {
+    const graph = new graphlib.Graph({ multigraph: true });
+    graph.setGraph({ rankdir: direction, nodesep: 20, ranksep: 24, edgesep: 14, marginx: 8, marginy: 8 });
+    const members = [...boxes.keys()].flatMap((box) => {
+      if (boxes[box].parent !== holder) return [];
+      const own = sizeOf(boxes[box]);
+      const inner = boxes.some(({ parent }) => parent === box) ? arrange(box) : undefined;
+      const size = inner ? { width: Math.max(own.width, inner.width), height: own.height - 8 + inner.height } : own;
+      graph.setNode(`box${box}`, size);
+      return { box, inner };
+    });
+    const depth = lineage(holder).length;
+    const edges = arrows.flatMap(({ from, to, label }, arrow) => {
+      const ends = [lineage(from), lineage(to)];
+      if (ends.some((end) => end[depth - 1] !== holder) || ends[0][depth] === ends[1][depth]) return [];
+      const [v, w] = ends.map((end) => (end.length > depth ? `box${end[depth]}` : HOLDER));
+      if (v === HOLDER || w === HOLDER) graph.setNode(HOLDER, { width: 1, height: 1 });
+      const edge = { v, w, name: `arrow${arrow}` };
+      const width = label ? Math.max(widthOf(label), widthOf(FIGURE)) + 2 : 18;
+      graph.setEdge(edge, { width, height: label ? 28 : 14, labelpos: "c" });
+      return { edge, arrow, deeper: ends.map((end) => end.length > depth + 1) };
+    });
+    layout(graph);
+
+    function placeAt(corner: Point): void {
+      const shift = ({ x, y }: Point) => ({ x: x + corner.x, y: y + corner.y });
+      for (const { box, inner } of members) {
+        const node: Area = graph.node(`box${box}`);
+        const area = { width: node.width, height: node.height, ...shift(node) };
+        areas[box] = area;
+        inner?.placeAt({ x: area.x - inner.width / 2, y: area.y + area.height / 2 - inner.height });
+      }
+      for (const { edge, arrow, deeper } of edges) {
+        const line: Point & { points: Point[] } = graph.edge(edge);
+        const points = line.points.map(shift);
+        if (deeper[0]) points.unshift(borderToward(areas[arrows[arrow].from], points[0]));
+        if (deeper[1]) points.push(borderToward(areas[arrows[arrow].to], points[points.length - 1]));
+        lines[arrow] = { points, label: shift(line) };
+      }
+    }
+    return { width: graph.graph().width ?? 0, height: graph.graph().height ?? 0, placeAt };
+  }
+
+  const { width, height, placeAt } = arrange();
+  placeAt({ x: 0, y: 0 });
   return {
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
+    width,
+    height,
     boxes: areas,
-    arrows: edges.map((edge, arrow) => {
-      const { points, x, y } = graph.edge(edge);
-      const { from, to } = arrows[arrow];
-      const leaving = boxes[from].anchor === undefined ? points : outside(points, areas[from]);
-      const whole = boxes[to].anchor === undefined ? leaving : outside(leaving.toReversed(), areas[to]).toReversed();
-      return { path: curveThrough(whole), label: { x, y } };
-    }),
+    arrows: lines.map(({ points, label }) => ({ path: curveThrough(points), label })),
   };
 }
 
-/** Cuts off the start of a line, up to where it leaves `area`. */
-function outside(points: readonly Point[], area: Area): readonly Point[] {
-  const reach = ({ x, y }: Point) => [(2 * (x - area.x)) / area.width, (2 * (y - area.y)) / area.height];
-  const first = points.findIndex((point) => reach(point).some((part) => Math.abs(part) > 1));
-  if (first < 1) return points;
-  const [inner, outer] = [points[first - 1], points[first]];
-  const [from, to] = [reach(inner), reach(outer)];
-  const share = Math.min(
-    ...to.map((end, axis) => (Math.abs(end) > 1 ? (Math.sign(end) - from[axis]) / (end - from[axis]) : 1)),
-  );
-  return [
-    { x: inner.x + share * (outer.x - inner.x), y: inner.y + share * (outer.y - inner.y) },
-    ...points.slice(first),
-  ];
+/** Where the line from the centre of `area` to `point` leaves it. */
+function borderToward(area: Area, point: Point): Point {
+  const [dx, dy] = [point.x - area.x, point.y - area.y];
+  const share = Math.min(area.width / 2 / Math.abs(dx), area.height / 2 / Math.abs(dy));
+  return { x: area.x + share * dx, y: area.y + share * dy };
 }
 
 function curveThrough(points: readonly Point[]): string {

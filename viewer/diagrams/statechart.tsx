@@ -18,12 +18,11 @@ interface StatechartProps {
 export function Statechart({ outline, palette, population, stateCounts, firings, active }: StatechartProps) {
   const { name, states, transitions, initialState } = outline.populations[population];
   const { graph, moves, loops } = useMemo(() => {
-    const leafOf = (state: number): number =>
-      states[state].initial === undefined ? state : leafOf(states[state].initial);
-    const isLoop = ({ from, to = from }: TransitionOutline) => leafOf(from) === leafOf(to);
+    const topOf = (state: number): number => (states[state].parent === undefined ? state : topOf(states[state].parent));
+    const isLoop = ({ from, to = from }: TransitionOutline) => from === to;
     const moves = [...transitions.keys()].filter((each) => !isLoop(transitions[each]));
     const loops = states.map((_, state) =>
-      [...transitions.keys()].filter((each) => isLoop(transitions[each]) && leafOf(transitions[each].from) === state),
+      [...transitions.keys()].filter((each) => isLoop(transitions[each]) && transitions[each].from === state),
     );
     const graph: Graph = {
       boxes: states.map(({ name: title, parent, initial }, state) => ({
@@ -31,9 +30,8 @@ export function Statechart({ outline, palette, population, stateCounts, firings,
         rows: ["", ...loops[state].map((each) => `↻ ${labelOf(transitions[each])}`)],
         detail: [title, ...loops[state].map((each) => detailOf(transitions[each]))].join("\n"),
         parent,
-        anchor: initial === undefined ? undefined : leafOf(state),
         color: initial === undefined ? lineColor(palette.swatch(population, 0, title).color) : undefined,
-        initial: state === leafOf(initialState),
+        initial: state === (parent === undefined ? topOf(initialState) : states[parent].initial),
       })),
       arrows: moves.map((each) => {
         const { from, to = from } = transitions[each];

@@ -93,7 +93,7 @@ function drawLinks(pen: Pen, { left, top, scale, zoom }: Projection, stage: Stag
   const total = links.reduce((sum, ends) => sum + (ends?.length ?? 0) / 2, 0);
   pen.save();
   pen.strokeStyle = themeColor("muted");
-  pen.globalAlpha = Math.min(0.55, Math.max(0.04, (12 * Math.sqrt(zoom)) / Math.sqrt(total)));
+  pen.globalAlpha = Math.min(0.55, Math.max(0.04, (10 * Math.sqrt(zoom)) / Math.sqrt(total)));
   // Lines no wider than a device pixel take the canvas's fast path.
   pen.lineWidth = total > MOST_ARROWS ? 1 / pen.getTransform().a : 1;
   stage.outline.networks.forEach(({ from, to, directed }, network) => {

@@ -2,7 +2,7 @@
 import type { Outline } from "../../src/playback/outline.ts";
 import { type Display, MOST_LINKS_DRAWN, type Range, type Scene } from "../../src/playback/scene.ts";
 import { css, type Ramp } from "../common/colors.ts";
-import { Choice } from "../common/controls.tsx";
+import { Choice, Reading } from "../common/controls.tsx";
 import { formatNumber } from "../common/format.ts";
 import type { Palette } from "../common/palette.ts";
 
@@ -35,7 +35,7 @@ export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
                 <span class="entry" key={category}>
                   <i class="swatch" style={{ background: css(color) }} />
                   {lone ? <b>{name}</b> : category || "(empty)"}
-                  <span class="figure">{formatNumber(categoryCounts[code])}</span>
+                  <Reading value={categoryCounts[code]} />
                   {unknown !== undefined && <span class="warning">unknown colour {unknown}</span>}
                 </span>
               );
@@ -96,9 +96,9 @@ export function Legend({ outline, scene, palette, onDisplay }: LegendProps) {
 function Scale({ ramp, range }: { ramp: Ramp; range: Range }) {
   return (
     <span class="entry">
-      <span class="muted">{formatNumber(range[0])}</span>
+      <Reading value={range[0]} />
       <i class="ramp" style={{ background: ramp.gradient }} />
-      <span class="figure wide">{formatNumber(range[1])}</span>
+      <Reading value={range[1]} />
     </span>
   );
 }

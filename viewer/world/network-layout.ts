@@ -10,6 +10,11 @@ interface Node {
   y: number;
 }
 
+interface Link {
+  source: Node;
+  target: Node;
+}
+
 /** Forces cost too much beyond this, and the first layout stands. */
 const MOST_NODES_FORCED = 3000;
 const MILLISECONDS_PER_FRAME = 8;
@@ -20,7 +25,7 @@ export class NetworkLayout {
   private readonly outline: Outline;
   /** By population, then by agent index. A slot keeps its place when its agent dies. */
   private readonly slots: Map<number, Node[]>;
-  private readonly links = forceLink<Node, { source: Node; target: Node }>().distance(LINK_LENGTH);
+  private readonly links = forceLink<Node, Link>().distance(LINK_LENGTH);
   private readonly simulation = forceSimulation<Node>()
     .force("links", this.links)
     .force("apart", forceManyBody().strength(-18).theta(1.3))
@@ -96,13 +101,21 @@ export class NetworkLayout {
       "y",
       forceY<Node>().strength((node) => 1.5 * pull(node)),
     );
+    const fresh = this.shareOfNew(links);
     this.links.links([]);
     this.simulation.nodes(forced ? this.nodes : []);
     if (forced) this.links.links(links);
-    this.simulation.alpha(forced ? Math.max(this.simulation.alpha(), first ? 0.7 : 0.05) : 0);
+    this.simulation.alpha(forced ? Math.max(this.simulation.alpha(), Math.min(0.7, 0.05 + 3 * fresh)) : 0);
   }
 
-  private spread(links: readonly { source: Node; target: Node }[], radius: number): void {
+  private shareOfNew(links: readonly Link[]): number {
+    const known = new Map<Node, Set<Node>>();
+    for (const { source, target } of this.links.links())
+      known.set(source, (known.get(source) ?? new Set()).add(target));
+    return links.filter(({ source, target }) => !known.get(source)?.has(target)).length / (links.length || 1);
+  }
+
+  private spread(links: readonly Link[], radius: number): void {
     const numbers = new Map(this.nodes.map((node, number) => [node, number]));
     const ends = links.flatMap(({ source, target }) => [numbers.get(source) ?? 0, numbers.get(target) ?? 0]);
     const [xs, ys] = pivotLayout(this.nodes.length, ends);

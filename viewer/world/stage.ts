@@ -119,7 +119,7 @@ export class Stage {
     const needed = this.outline.kind === "sdk" ? ids.length : (ids.at(-1) ?? -1) + 1;
     let rows = this.rows.get(population);
     if (!rows || rows.x.length < needed) {
-      rows = seats(rows ? Math.ceil(needed * 1.3) : needed, bounds);
+      rows = seats(rows ? Math.ceil(needed * 1.3) : needed, bounds, this.panels.length === 1);
       this.rows.set(population, rows);
       this.arrangement++;
     }
@@ -164,20 +164,26 @@ function aroundRing(along: Column, cell: number, length: number): Placement {
   };
 }
 
-function seats(count: number, bounds: Bounds): { x: Column; y: Column; spacing: number } {
+function seats(count: number, bounds: Bounds, alone: boolean): { x: Column; y: Column; spacing: number } {
   const [x0, y0, x1, y1] = bounds;
-  const columns = Math.ceil((x1 - x0) / Math.sqrt(areaOf(bounds) / Math.max(count, FEWEST_SEATS)));
+  const columns = Math.ceil(
+    (x1 - x0) / Math.sqrt(areaOf(bounds) / Math.max(count, alone ? FEWEST_SEATS : 3 * FEWEST_SEATS)),
+  );
   const spacing = Math.min((x1 - x0) / columns, (y1 - y0) / Math.ceil(count / columns || 1));
-  const x = new Float64Array(count).map((_, seat) => x0 + ((seat % columns) + 0.5) * spacing);
-  const y = new Float64Array(count).map((_, seat) => y1 - (Math.floor(seat / columns) + 0.5) * spacing);
+  const left = alone ? (x0 + x1 - Math.min(count, columns) * spacing) / 2 : x0;
+  const top = alone ? (y0 + y1 + Math.ceil(count / columns) * spacing) / 2 : y1;
+  const x = new Float64Array(count).map((_, seat) => left + ((seat % columns) + 0.5) * spacing);
+  const y = new Float64Array(count).map((_, seat) => top - (Math.floor(seat / columns) + 0.5) * spacing);
   return { x, y, spacing };
 }
 
-function arrangePanels({ populations, patches, networks }: Outline, { crowds, links }: Scene, ring: boolean): Panel[] {
+function arrangePanels({ populations, patches, networks }: Outline, scene: Scene, ring: boolean): Panel[] {
+  const { crowds, links } = scene;
   const all = [...populations.keys()];
   const isLinked = (each: number) => networks.some(({ from, to }, at) => links[at] && (from === each || to === each));
   const linked = all.filter((each) => !populations[each].space && isLinked(each));
-  const spaces = union([...populations.flatMap(({ space }) => space ?? []), ...patches].map(({ bounds }) => bounds));
+  const spaces =
+    scene.floor ?? union([...populations.flatMap(({ space }) => space ?? []), ...patches].map(({ bounds }) => bounds));
   const floor: Bounds | undefined = ring && spaces ? [0, 0, spaces[2], spaces[2]] : spaces;
   const others = [
     ...(linked.length > 0 ? [{ kind: "network" as const, populations: linked }] : []),
