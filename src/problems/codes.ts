@@ -149,4 +149,6 @@ export const CODES = {
   },
 } as const;
 
-export type Code = `E_${string}` | `W_${string}`;
+type Topics = typeof CODES;
+
+export type Code = { [Topic in keyof Topics]: keyof Topics[Topic] }[keyof Topics];
