@@ -48,7 +48,7 @@ export default class Tumour extends ABMModel {
 
   step() {
     const tissue = this.getGlobals<Tissue>();
-    tissue.crowding = Math.min(this.getAgents().length / tissue.capacity, 1);
+    tissue.crowding = Math.min(this.countAgents() / tissue.capacity, 1);
     this.resetAccumulators();
     this.run(new Split(renew, proliferate));
     this.recordAccumulators();

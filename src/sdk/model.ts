@@ -134,8 +134,16 @@ export abstract class ABMModel {
   /** In order of creation, the stopped included: all, those of one registered type, or of a class and its subclasses. */
   getAgents<Instance extends Agent = Agent>(type?: AgentClass<Instance> | string): Instance[] {
     const { census } = this._world;
-    const tables = typeof type === "string" ? [census.table(type)] : type && census.tablesOf(type);
-    return census.living().filter(({ _table }) => !tables || tables.includes(_table)) as Instance[];
+    const tables = census.tablesOf(type);
+    const living = census.living();
+    return (
+      tables.length === census.tables.size ? living.slice() : living.filter(({ _table }) => tables.includes(_table))
+    ) as Instance[];
+  }
+
+  /** How many `getAgents` would give, without listing them. */
+  countAgents(type?: AgentClass | string): number {
+    return this._world.census.tablesOf(type).reduce((sum, { count }) => sum + count, 0);
   }
 
   /** Removes its links too, both ways. False if there is no such agent. */

@@ -39,7 +39,6 @@ function runBlock(fn: (agent: Agent) => unknown, roster: readonly Agent[], first
   for (; next < roster.length; next++) {
     const agent = roster[next];
     if (agent._serial >= end) break;
-    // It may have stopped in an earlier action of this split.
     if (agent._status !== ACTIVE) continue;
     turn.agent = agent;
     const result = fn(agent);

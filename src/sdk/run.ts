@@ -131,15 +131,10 @@ export class Run<Model extends ABMModel = ABMModel> {
 
 function watched(config: Config, onRead: ((key: string) => void) | undefined): Config {
   if (onRead === undefined) return config;
-  const watcher: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(config)) {
-    const become = (next: unknown) => Object.defineProperty(watcher, key, { value: next, writable: true });
-    const get = () => {
-      onRead(key);
-      become(value);
-      return value;
-    };
-    Object.defineProperty(watcher, key, { get, set: become, enumerable: true, configurable: true });
-  }
-  return watcher;
+  return new Proxy(config, {
+    get(target, key) {
+      if (typeof key === "string") onRead(key);
+      return Reflect.get(target, key);
+    },
+  });
 }

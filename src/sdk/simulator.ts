@@ -17,32 +17,43 @@ export function isModelClass(value: unknown): value is ModelClass {
   return typeof value === "function" && value.prototype instanceof ABMModel;
 }
 
-/** A setting that changed nothing is most likely misspelt. */
-function checkAllRead(given: object, known: ReadonlySet<string>): void {
+const BUILT_IN = ["steps", "seed"];
+
+/** A setting that could change nothing is most likely misspelt. */
+function checkKnown(given: object, known: ReadonlySet<string>): void {
   const problems = Object.keys(given)
     .filter((key) => !known.has(key))
     .map((key) => {
-      const hint = `${suggest(key, known)} List a setting that only some runs read in the model's \`static defaults\`.`;
-      return problem("E_SCENARIO_OVERRIDE", NOWHERE, `The model never read the setting "${key}".`, hint);
+      const hint = `${suggest(key, known)} A model's settings are those in its \`static defaults\`, or else those that it reads.`;
+      return problem("E_SCENARIO_OVERRIDE", NOWHERE, `The model has no setting "${key}".`, hint);
     });
   if (problems.length > 0) throw new TeemError("input", problems);
+}
+
+/** Refuses the keys that are not in the class's `defaults`, if those list its settings. False if they do not. */
+function checkSettings({ defaults }: ModelClass, settings: object): boolean {
+  const declared = new Set([...BUILT_IN, ...Object.keys(defaults)]);
+  if (declared.size === BUILT_IN.length) return false;
+  checkKnown(settings, declared);
+  return true;
 }
 
 export function simulatorOf(modelClass: ModelClass, { threads, module, ...options }: SimulatorOptions): Simulator {
   const waiting = runners.get(modelClass) ?? new Map<number | undefined, Promise<Runner<ABMModel>>>();
   runners.set(modelClass, waiting);
-  const known = new Set(["steps", "seed", ...Object.keys(modelClass.defaults)]);
+  const read = new Set(BUILT_IN);
 
   async function replicate(request: ReplicationRequest): Promise<Replication> {
     const { seed, replication, parameters, agents, onProgress } = request;
+    const config = { ...options.config, ...parameters };
+    const onRead = checkSettings(modelClass, config) ? undefined : (key: string) => read.add(key);
     const starting = waiting.get(threads) ?? runnerFor(modelClass, { threads, module });
     waiting.set(threads, starting);
     const runner = await starting;
     if (waiting.get(threads) !== starting) return replicate(request);
-    const config = { ...options.config, ...parameters };
     try {
-      const run = runner.run({ ...options, config, seed, replication, onRead: (key) => known.add(key) }, onProgress);
-      checkAllRead(config, known);
+      const run = runner.run({ ...options, config, seed, replication, onRead }, onProgress);
+      if (onRead !== undefined) checkKnown(config, read);
       return run.record({ agents });
     } catch (error) {
       waiting.delete(threads);

@@ -123,7 +123,7 @@ export class World {
   }
 
   stopAgent(agent: Agent): void {
-    if (this.census.stopped.has(agent)) return;
+    if (this.census.hasStopped(agent)) return;
     this.post.drop(agent);
     this.census.stop(agent);
     this.lockstep.note(agent._slot);
@@ -132,7 +132,7 @@ export class World {
   removeAgent(agent: Agent): void {
     this.hooks._emit("agentRemoved", agent);
     if (agent._status === REMOVED) return;
-    if (!this.census.stopped.has(agent)) this.post.drop(agent);
+    if (!this.census.hasStopped(agent)) this.post.drop(agent);
     this.links.detach(agent._slot);
     this.grid?._lift(agent._slot);
     this.census.remove(agent);

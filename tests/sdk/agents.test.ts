@@ -100,6 +100,7 @@ describe("a population", () => {
       4,
       5,
     ]);
+    expect([model.countAgents(), model.countAgents("Node"), model.countAgents(Hub)]).toEqual([5, 4, 1]);
     expect(model.getAgent("Hub_0")).toBeInstanceOf(Hub);
   });
 

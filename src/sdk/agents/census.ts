@@ -10,6 +10,9 @@ import type { Agent, AgentClass } from "./agent.ts";
 import { ACTIVE, REMOVED, removedFault, STOPPED, undeclaredFault } from "./state.ts";
 import { AgentTable } from "./table.ts";
 
+/** A slot must fit in a message's tag. */
+const MOST_SLOTS = 1 << 24;
+
 /** The active agents of a class that this thread runs, as they were after so many creations and departures. */
 interface Roster {
   agents: Agent[];
@@ -26,7 +29,9 @@ export class Census {
   ids: string[] = [];
   /** By slot: the thread that runs the agent. */
   owners = new Uint8Array(0);
-  readonly stopped = new Set<Agent>();
+  /** By slot: 1 once every thread knows that the agent has stopped. */
+  stopped = new Uint8Array(0);
+  stoppedCount = 0;
   created = 0;
   count = 0;
 
@@ -110,13 +115,19 @@ export class Census {
   }
 
   takeSlot(): number {
-    return this.freeSlots.pop() ?? this.agents.length;
+    const slot = this.freeSlots.pop() ?? this.agents.length;
+    // The removed hold their slots for a phase, so there can be more slots than agents.
+    if (slot === MOST_SLOTS) enforceLimit("sdkAgents", slot, "Agents that have just been removed count too.");
+    return slot;
   }
 
   /** The last step of an agent's constructor. */
   enrol(agent: Agent): void {
     const slot = agent._slot;
-    if (slot === this.owners.length) this.owners = grown(this.owners);
+    if (slot === this.owners.length) {
+      this.owners = grown(this.owners);
+      this.stopped = grown(this.stopped);
+    }
     this.owners[slot] = this.nextOwner;
     this.agents[slot] = agent;
     this.ids[slot] = agent._id;
@@ -147,16 +158,22 @@ export class Census {
     return agent;
   }
 
+  hasStopped({ _slot }: Agent): boolean {
+    return this.stopped[_slot] === 1;
+  }
+
   stop(agent: Agent): void {
     agent._status = STOPPED;
-    this.stopped.add(agent);
+    this.stopped[agent._slot] = 1;
+    this.stoppedCount++;
     this.departures++;
   }
 
   remove(agent: Agent): void {
     agent._status = REMOVED;
     agent._table.freeRow(agent._row);
-    this.stopped.delete(agent);
+    this.stoppedCount -= this.stopped[agent._slot];
+    this.stopped[agent._slot] = 0;
     this.byId?.delete(agent._id);
     this.vacated.push(agent._slot);
     this.departures++;
@@ -178,11 +195,14 @@ export class Census {
     return this.order;
   }
 
-  /** Those on whom this thread runs an action for `agentClass`, in order of creation. */
+  /** This thread's agents of `agentClass`, in order of creation. It may still list some that are no longer active. */
   roster(agentClass: AgentClass): readonly Agent[] {
     const roster = this.rosters.get(agentClass) ?? { agents: [], created: 0, departures: 0 };
     this.rosters.set(agentClass, roster);
-    if (roster.departures < this.departures) roster.agents = roster.agents.filter(({ _status }) => _status === ACTIVE);
+    if (this.departures - roster.departures > roster.agents.length / 4) {
+      roster.agents = roster.agents.filter(({ _status }) => _status === ACTIVE);
+      roster.departures = this.departures;
+    }
     const { order, owners } = this;
     const { rank } = this.world.lockstep.team;
     const tables = this.tablesOf(agentClass);
@@ -194,12 +214,13 @@ export class Census {
         roster.agents.push(agent);
     }
     roster.created = this.created;
-    roster.departures = this.departures;
     return roster.agents;
   }
 
-  /** The types whose class is `agentClass` or extends it. */
-  tablesOf(agentClass: AgentClass): AgentTable[] {
+  /** All types, the one with a name, or those whose class is `agentClass` or extends it. */
+  tablesOf(agentClass: AgentClass | string | undefined): AgentTable[] {
+    if (agentClass === undefined) return [...this.tables.values()];
+    if (typeof agentClass === "string") return [this.table(agentClass)];
     const tables = [...this.tables.values()].filter(
       (table) => table.agentClass === agentClass || table.agentClass.prototype instanceof agentClass,
     );

@@ -35,6 +35,15 @@ export abstract class Inbox {
     return count;
   }
 
+  /** The mail of all slots that are flagged. */
+  countFor(flags: Uint8Array, wanted: Kind): number {
+    const { offsets, slots } = this;
+    let count = 0;
+    for (let slot = 0; slot < slots; slot++)
+      if (offsets[slot] < offsets[slot + 1] && flags[slot] === 1) count += this.count(slot, wanted);
+    return count;
+  }
+
   read(slot: number, wanted: Kind): Message[] {
     if (slot >= this.slots) return [];
     return this.open(this.offsets[slot], new Array(this.count(slot, wanted)), wanted.accepts);

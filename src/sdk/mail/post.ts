@@ -137,7 +137,8 @@ export class Post {
       this.inbox.parcels = dispatches.map(({ parcels }) => parcels);
       // No thread may write its lanes again while another is reading them.
       this.lockstep.share("delivered", undefined);
-      for (const agent of this.census.stopped) this.drop(agent);
+      if (this.census.stoppedCount > 0)
+        this.droppedHere += this.inbox.countFor(this.census.stopped, this.wanted(undefined));
     }
     this.sent += sent;
     this.outbox.reset();
@@ -264,12 +265,12 @@ export class Post {
     this.lockstep.note(slot);
     this.lockstep.noteData(payload);
     this.sent++;
-    if (this.census.stopped.has(recipient)) this.drop(recipient);
+    if (this.census.hasStopped(recipient)) this.drop(recipient);
   }
 
   /** Only the agent's own thread has its mail, so that one tells the others. */
   private readForModel(agent: Agent, wanted: Kind): Message[] {
-    if (this.isEmpty || this.census.stopped.has(agent)) return [];
+    if (this.isEmpty || this.census.hasStopped(agent)) return [];
     const messages = this.inbox.read(agent._slot, wanted);
     if (this.lockstep.team.size === 1) return messages;
     const told = messages.map((message) => ({
