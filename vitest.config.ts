@@ -10,6 +10,7 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     // Files that share a process load the source once.
     isolate: false,
+    env: { XDG_STATE_HOME: fileURLToPath(new URL(".cache/state", import.meta.url)) },
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 600_000,

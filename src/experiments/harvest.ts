@@ -1,5 +1,6 @@
 /** Narrows a replication to what its study needs, before it is sent or stored. */
 import type { Replication, Samples, Summary, SummaryLayout } from "../engine/replication.ts";
+import { problem, TeemError } from "../problems/problem.ts";
 import { refusal } from "../problems/refusal.ts";
 import { suggest } from "../problems/suggest.ts";
 import { kpiPositions, outcomeOf, type Shape } from "../results/outcome.ts";
@@ -7,11 +8,13 @@ import type { Harvest } from "./study.ts";
 
 const NO_SAMPLES: Samples = { series: [], times: new Float64Array(), values: new Float64Array() };
 
-export function positionOfKpi(shape: Shape, key: string): number {
+export function positionOfKpi(shape: Shape, key: string, path = ""): number {
   const positions = kpiPositions(shape);
   const position = positions.get(key);
   if (position !== undefined) return position;
-  throw refusal("E_KPI", `The model has no KPI "${key}".`, suggest(key, positions.keys()));
+  throw new TeemError("input", [
+    problem("E_KPI", { path }, `The model has no KPI "${key}".`, suggest(key, positions.keys())),
+  ]);
 }
 
 function kpiPicker(keys: readonly string[]): (replication: Replication) => Summary {

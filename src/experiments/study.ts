@@ -44,6 +44,8 @@ export interface Harvest {
   readonly match?: { readonly series: readonly string[]; readonly times: readonly number[] };
   /** Replications numbered below this also keep their samples. */
   readonly sampledRuns?: number;
+  /** KPIs that will be read later, each with the place that names it. A missing one fails the first job. */
+  readonly expected?: readonly { readonly kpi: string; readonly path: string }[];
   readonly agents?: boolean;
   readonly snapshot?: boolean;
 }

@@ -3,7 +3,7 @@ import type { Saved } from "../engine/memory/saved.ts";
 import { type Problem, TeemError } from "../problems/problem.ts";
 import { type Outcome, outcomeOf } from "../results/outcome.ts";
 import { packChunk } from "./chunk.ts";
-import { harvester } from "./harvest.ts";
+import { harvester, positionOfKpi } from "./harvest.ts";
 import type { Span } from "./store.ts";
 import type { Batch, Harvest, Point, Subject } from "./study.ts";
 
@@ -52,12 +52,15 @@ export async function runTask(
       for (let replication = firstRun; replication < firstRun + replications; replication++) {
         const finished = await simulator.replicate({ seed, replication, agents, until, onEnd, onProgress });
         const outcome = outcomeOf(narrow(finished), outcomes.at(-1)?.shape);
+        if (outcomes.length === 0)
+          for (const { kpi, path } of harvest.expected ?? []) positionOfKpi(outcome.shape, kpi, path);
         outcomes.push(snapshot ? { ...outcome, snapshot } : outcome);
       }
     }
   } catch (error) {
     if (!(error instanceof TeemError)) throw error;
-    return { job: from + outcomes.length, stage: error.stage, problems: error.problems };
+    const problems = error.problems.map((each) => (each.path && !each.file ? subject.locate(each) : each));
+    return { job: from + outcomes.length, stage: error.stage, problems };
   }
   return packChunk(from, outcomes);
 }

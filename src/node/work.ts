@@ -79,6 +79,8 @@ export async function withWork<Result>(
     return result;
   } catch (error) {
     const isModelsFault = error instanceof ReplicationFailure && error.stage === "run" && error.code !== "E_CONSENT";
+    // Unless memory ran out, it would fail the same way again.
+    if (isModelsFault && error.code !== "E_WORKER" && error.code !== "E_LIMIT") journal?.discard();
     throw isModelsFault && jobs > 1 ? withRepeatCommand(error, model, options) : error;
   } finally {
     await executor.close();

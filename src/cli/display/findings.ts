@@ -48,13 +48,15 @@ function run({ kpis, replications }: Shown, frames: readonly Frame[]): string[] 
 
 function scenarios({ kpis }: Shown, frames: readonly Frame[]): string[] {
   const rows = [...rowsOf(frames, "comparison")];
-  const keys = new Set(worthShowing([...new Set(rows.map((row) => String(row.KPI)))]));
+  const all = [...new Set(rows.map((row) => String(row.KPI)))];
+  const keys = new Set(worthShowing(all));
+  const differs = (row: Row) => keys.size === all.length || row["Diff LB"] !== 0 || row["Diff UB"] !== 0;
   const names = [...new Set(rows.map((row) => row.Scenario))].slice(1);
-  const tables = names.flatMap((name) =>
-    shortTable(
+  const tables = names.flatMap((name) => {
+    const lines = shortTable(
       [String(name), "Baseline", "Scenario", "Difference", ""],
       rows
-        .filter((row) => row.Scenario === name && keys.has(String(row.KPI)))
+        .filter((row) => row.Scenario === name && keys.has(String(row.KPI)) && differs(row))
         .map((row) => [
           String(row.KPI),
           figure(kpis[String(row.KPI)]?.mean ?? Number.NaN),
@@ -62,8 +64,9 @@ function scenarios({ kpis }: Shown, frames: readonly Frame[]): string[] {
           estimate(row, "Diff vs baseline", "Diff UB"),
           row.Significant ? "*" : "",
         ]),
-    ),
-  );
+    );
+    return lines.length > 0 ? lines : [`${ink.bold(inert(String(name)))} changes none of the main KPIs.`, ""];
+  });
   return [...tables, ink.dim("* The interval of the difference leaves out 0."), ""];
 }
 

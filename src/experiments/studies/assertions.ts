@@ -1,10 +1,9 @@
 import type { Assertion } from "../../model/checked.ts";
-import { type Problem, problem, TeemError } from "../../problems/problem.ts";
-import { suggest } from "../../problems/suggest.ts";
+import { type Problem, problem } from "../../problems/problem.ts";
 import { type Frame, frameOf } from "../../results/frames.ts";
 import { interval } from "../../results/intervals.ts";
 import { Moments } from "../../results/moments.ts";
-import { kpiOf, kpiPositions } from "../../results/outcome.ts";
+import { kpiOf } from "../../results/outcome.ts";
 import type { Outcomes } from "../study.ts";
 
 /** The whole interval must satisfy the bound, which the tolerance loosens. */
@@ -25,12 +24,6 @@ function holds({ op, value, tolerance }: Assertion, low: number, high: number): 
 
 function verdictOn(assertion: Assertion, outcomes: Outcomes) {
   const { name, path, kpi, op, value, replications, confidence } = assertion;
-  const [first] = outcomes(0, 1);
-  const known = kpiPositions(first.shape);
-  if (!known.has(kpi)) {
-    const message = `The assertion "${name}" names the KPI "${kpi}", which the model does not have.`;
-    throw new TeemError("input", [problem("E_KPI", { path: `${path}/kpi` }, message, suggest(kpi, known.keys()))]);
-  }
   const moments = new Moments();
   for (const outcome of outcomes(0, replications)) moments.add(kpiOf(outcome, kpi));
   const [mean, low, high] = replications === 1 ? Array(3).fill(moments.mean) : interval(moments, confidence);
@@ -38,7 +31,7 @@ function verdictOn(assertion: Assertion, outcomes: Outcomes) {
   const row = [name, kpi, `${op} ${value}`, mean, low, high, moments.n, passed];
   if (passed) return { row, problems: [] };
 
-  const [shownMean, shownLow, shownHigh] = [mean, low, high].map((each) => Number(each.toPrecision(6)));
+  const [shownMean, shownLow, shownHigh] = [mean, low, high].map((each) => Number(each.toPrecision(5)));
   const found = Number.isNaN(low)
     ? `it has a value in ${moments.n} of ${replications} replications`
     : `it is ${shownMean} (${shownLow} to ${shownHigh} over ${moments.n} replications)`;

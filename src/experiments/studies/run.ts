@@ -50,10 +50,11 @@ async function summarise(outcomes: Iterable<Outcome>, replications: number) {
 
 export async function* runStudy(plan: RunPlan): Study {
   const { seed, replications, firstRun, sampledRuns, agents, snapshot, assertions } = plan;
+  const expected = assertions.map(({ kpi, path }) => ({ kpi, path: `${path}/kpi` }));
   const outcomes = yield {
     points: 1,
     replications: Math.max(replications, ...assertions.map((assertion) => assertion.replications)),
-    harvest: { sampledRuns, agents, snapshot },
+    harvest: { sampledRuns, expected, agents, snapshot },
     pointAt: () => ({ settings: {}, seed, firstRun }),
   };
   const reported = outcomes(0, replications);

@@ -76,6 +76,9 @@ export async function chooseExecutor(
   const size = Math.min(workers === undefined ? cores : wholeNumber("workers", workers, 1), jobs);
   const here = inThisThread(subject);
   if (size <= 1 || !travels) return here;
-  const startPool = async () => (await import("./pool.ts")).onPool(parcel, size);
-  return workers === undefined ? growing(here, startPool) : startPool();
+  const startPool = async (threads: number) => (await import("./pool.ts")).onPool(parcel, threads);
+  if (workers !== undefined) return startPool(size);
+  // By then this process holds one run, and each thread will need about as much.
+  const fitting = () => Math.floor(process.availableMemory() / process.memoryUsage.rss());
+  return growing(here, async () => (fitting() > 1 ? startPool(Math.min(size, fitting())) : { ...here }));
 }
