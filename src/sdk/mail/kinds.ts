@@ -1,10 +1,10 @@
 /** Message classes as small numbers. Each thread numbers those that it meets; between threads they go by key. */
 import { Fault } from "../../problems/fault.ts";
-import { checkWhole, wrong } from "../arguments.ts";
+import { enforceLimit } from "../../problems/limits.ts";
+import { wrong } from "../arguments.ts";
 import type { FieldType } from "../schema.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
 import { type Opener, openerFor, type QuickPacker, quickPackerFor, type TypedField } from "./generated.ts";
-import { CODE_MASK } from "./lane.ts";
 import {
   DoubleMessage,
   EmptyMessage,
@@ -149,7 +149,8 @@ export class Kinds {
   }
 
   private add(key: string): Kind {
-    checkWhole("The number of message classes", this.all.length, 1, CODE_MASK);
+    // A code must fit in a message's tag.
+    enforceLimit("messageClasses", this.all.length, "Declare each class once, at the top level of the module.");
     const kind = new Kind(this.all.length, key);
     this.all.push(kind);
     this.relate();
