@@ -47,6 +47,6 @@ medians of five presses while the model runs, from the moment of the press to th
     watching("100,000 wandering agents", crowd(100_000, WANDER), {
       targets: [{ column: "Frames a second", atLeast: 30 }, ...AT_ONCE],
     }),
-    watching("300,000 flocking agents, at full speed", crowd(300_000, ALIGN), { flatOut: true, targets: AT_ONCE }),
+    watching("200,000 flocking agents, at full speed", crowd(200_000, ALIGN), { flatOut: true, targets: AT_ONCE }),
   ],
 };

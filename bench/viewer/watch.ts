@@ -45,15 +45,13 @@ export const ANSWER_TIMES = `(async () => {
     return [due, performance.now() - due];
   };
   const stage = document.querySelector(".stage");
-  let moved = 0;
-  new MutationObserver(() => (moved = performance.now())).observe(stage, { attributeFilter: ["data-time"] });
   const rounds = [];
   for (let round = 0; round < 5; round++) {
     const [, zoom] = await press(round % 2 ? "Zoom out" : "Zoom in");
     const [pressed, pause] = await press("Pause");
     if (!find("Play")) throw new Error("Pause did not answer.");
-    await rest(700);
-    rounds.push([zoom, pause, Math.max(0, moved - pressed)]);
+    while (stage.ariaBusy === "true") await frame();
+    rounds.push([zoom, pause, performance.now() - pressed]);
     find("Play").click();
   }
   return rounds;

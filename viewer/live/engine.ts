@@ -52,6 +52,11 @@ export class Engine {
     return this.pending.playing ?? this.running?.frame.playing ?? this.startsPlaying;
   }
 
+  /** Whether the worker has yet to show what was last asked of it. */
+  get busy(): boolean {
+    return this.running !== undefined && (this.running.frame.handled < this.sent || this.running.frame.seeking);
+  }
+
   get time(): number {
     return this.pending.time ?? this.running?.frame.scene.time ?? 0;
   }

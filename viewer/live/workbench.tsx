@@ -35,7 +35,7 @@ export function Workbench({ engine, running }: { engine: Engine; running: Runnin
       <aside class="settings">
         <Parameters engine={engine} parameters={outline.parameters} />
       </aside>
-      <main class="stage" data-time={scene.time}>
+      <main class="stage" data-time={scene.time} aria-busy={engine.busy}>
         {hasWorld && (
           <World
             {...{ outline, scene, palette, neighbours, following }}

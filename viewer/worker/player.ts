@@ -172,6 +172,7 @@ export class Player {
       seed,
       failure,
       run: this.runs,
+      seeking: this.goal !== undefined,
     };
     const historyDue = !playing || began - this.last.history >= HISTORY_MILLISECONDS;
     const history = historyDue ? take.newHistory() : undefined;

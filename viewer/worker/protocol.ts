@@ -52,6 +52,7 @@ export interface Frame {
   /** Counts the runs that were started from time 0 with another seed or other values. */
   readonly run: number;
   readonly playing: boolean;
+  readonly seeking: boolean;
   readonly ended: boolean;
   readonly horizon: number;
   /** Whether the run goes no further than `horizon`. */
