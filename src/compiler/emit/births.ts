@@ -6,6 +6,7 @@ import type { StatementOf } from "../tree/nodes.ts";
 import { populationOf, traitsOf, writesOf } from "../tree/traits.ts";
 import { BOOLEAN } from "../tree/types.ts";
 import type { Column, Population } from "../tree/world.ts";
+import { bearInCensus, removeInCensus } from "./census.ts";
 import { type Code, js, type Operand } from "./code.ts";
 import type { Frame } from "./frame.ts";
 import type { Keeper } from "./hooks.ts";
@@ -100,7 +101,7 @@ export function emitSpawn(
 
   frame.line(js`${code.serialOf(child)} = ${serial};`);
   frame.line(js`${code.roster}.alive++;`);
-  frame.line(js`${code.statechart}.bear(${child}, ${leaf});`);
+  bearInCensus(frame, population, child, leaf);
   for (const keeper of keepersHolding(frame, population, "living")) keeper.join(frame, child);
   const stage = (inner: Frame) => {
     for (const [column, next] of code.next)
@@ -133,7 +134,12 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
   const agent = frame.settled(node);
   refuseWhileInitialising(frame, population.type);
   observe(frame, js`removal`, population, agent);
-  frame.line(js`${code.statechart}.remove(${agent}, ${code.liveLeaf(frame, agent)});`);
+  removeInCensus(
+    frame,
+    population,
+    agent,
+    code.has(population.state) ? frame.constant(js`leaf`, code.liveLeaf(frame, agent)) : 0,
+  );
   program.triggers.disarm(frame, population, agent);
   for (const network of program.model.networks)
     if (program.plan.hasLinks(network)) program.linksOf(network).dropAll(frame, population, agent);

@@ -5,6 +5,7 @@ import type { Place } from "../../problems/problem.ts";
 import { AGENTS_ACTED } from "../extension.ts";
 import type { Behaviour } from "../tree/program.ts";
 import { TIME } from "../tree/world.ts";
+import { noteDropped } from "./census.ts";
 import { type Code, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
@@ -69,12 +70,10 @@ function defineReceipt(program: Emitter, { population, transitions }: Behaviour,
   const code = program.of(population);
   const letter = (field: keyof typeof ENVELOPE) => js`${mail}.letter[${ENVELOPE[field]}]`;
   return program.defineFor(population, program.source.name(js`receive`), { anyTime: true }, (frame, agent) => {
-    const drop = (leaf: Code) =>
-      js`${code.census}.noteDropped(${frame.bind(Int32Array.from(population.chart.leaves), js`leaves`)}[${leaf}]);`;
     activity.count(frame, population.type, js`${mail}.size`);
     if (population.isRemoved)
       frame.nest(js`if (${code.serialOf(agent)} !== ${letter("serial")})`, (gone) => {
-        gone.line(drop(js`${code.isAlive(agent)} ? ${letter("state")} : ${code.liveLeaf(gone, agent)}`));
+        noteDropped(gone, population, js`${code.isAlive(agent)} ? ${letter("state")} : ${code.liveLeaf(gone, agent)}`);
         gone.line(js`return;`);
       });
     const waiting = transitions.filter(({ trigger }) => trigger.kind === "message");
@@ -83,7 +82,7 @@ function defineReceipt(program: Emitter, { population, transitions }: Behaviour,
         ? js`${letter("message")} === ${trigger.message}`
         : true,
     );
-    frame.line(drop(code.liveLeaf(frame, agent)));
+    noteDropped(frame, population, code.liveLeaf(frame, agent));
   });
 }
 

@@ -111,7 +111,7 @@ export class InstantCode {
         for (const { metronome, occupied } of watchers.scans)
           loop.line(js`if (${occupied}) ${metronome}.catchUp(now);`);
         const agents = [
-          ...[triggers.timers, triggers.arrivals].flatMap((timers) => (timers ? [js`${timers}.nextTime()`] : [])),
+          ...[triggers.timers, triggers.arrivals].flatMap((timers) => (timers ? [timers.nextTime(loop)] : [])),
           ...(this.#deliver ? [js`${mail}.nextTime`] : []),
           ...watchers.scans.map(({ metronome, occupied }) => js`${occupied} ? ${metronome}.time : Infinity`),
         ];
@@ -155,13 +155,13 @@ export class InstantCode {
     if (deliver) {
       frame.line(deliver);
       if (arrivals)
-        frame.nest(js`if (${arrivals}.nextTime() <= ${clock}.now)`, (inner) => {
+        frame.nest(js`if (${arrivals.nextTime(frame)} <= ${clock}.now)`, (inner) => {
           triggers.land(inner);
           inner.line(js`continue;`);
         });
       frame.line(js`if (${mail}.nextTime <= ${clock}.now) { ${mail}.releaseDue(); continue; }`);
     }
-    if (timers) frame.line(js`${timers}.collect(${batch});`);
+    timers?.collect(frame, batch);
     frame.nest(js`if (${batch}.size === 0)`, (inner) => {
       if (this.#watchers.any) this.#watchers.respond(inner);
       triggers.testPending(inner);

@@ -9,7 +9,7 @@ import { type Code, js, type Operand } from "./code.ts";
 import type { Frame } from "./frame.ts";
 import { forEachItem, ifPassing, mostItems } from "./searches.ts";
 import { FLOAT64, INT32 } from "./storage.ts";
-import { atCentre, listWindow } from "./windows.ts";
+import { chooseCell } from "./windows.ts";
 
 /** From a whole population or grid, so many items are tried at random, for each that is wanted, before all are listed. */
 const TRIES = 32;
@@ -90,13 +90,9 @@ export function emitPick(frame: Frame, { search, keys }: NodeOf<"pick">): Code {
     const position = frame.constant(js`position`, pickListed(frame, fixed, keys));
     return js`(${position} < 0 ? null : ${frame.local(from.local)} + ${position} * ${frame.local(step.local)})`;
   }
+  if (source.kind === "window" && !filter && keys.length === 0) return chooseCell(frame, source.window, draw);
   const picked = frame.variable(js`picked`, NOBODY);
-  if (source.kind === "window" && !filter && keys.length === 0)
-    atCentre(frame, source.window, (inner, centre) => {
-      const { base, cells, count } = listWindow(inner, source.window, centre);
-      inner.line(js`if (${count} > 0) ${picked} = ${base} + ${cells}[${draw(inner, count)}];`);
-    });
-  else if (keys.length === 0 && canBeTried(search)) {
+  if (keys.length === 0 && canBeTried(search)) {
     const undo = tryAtRandom(frame, search, TRIES, js`${picked} < 0`, (inner, item) =>
       inner.line(js`${picked} = ${item};`),
     );

@@ -1,6 +1,5 @@
 import { Census } from "../../engine/agents/census.ts";
 import { Roster } from "../../engine/agents/roster.ts";
-import { Statechart } from "../../engine/agents/statechart.ts";
 import { STREAM_WORDS } from "../../engine/random/stream.ts";
 import { Motion, type SavedMotion } from "../../engine/space/motion.ts";
 import type { Leaves } from "../tree/chart.ts";
@@ -30,7 +29,9 @@ export class PopulationCode {
   /** The slots of all earlier populations. */
   readonly offset: number;
   readonly census: Code;
-  readonly statechart: Code;
+  /** For each agent and level, when it entered that state. */
+  readonly entered: Code;
+  readonly history: Code;
   readonly key: Code;
   readonly serials?: Code;
   /** 1 for those who were alive when the synchronous tick began, and outside it for the living. */
@@ -83,10 +84,8 @@ export class PopulationCode {
 
     const census = program.construct(Census, js`Census`, [clock, population.type.states.length]);
     this.census = program.declare(js`census`, program.stateful(this.label("census"), census));
-    const entered = this.array(js`entered`, FLOAT64, { saved: this.label("entered"), width: chart.levels });
-    const history = this.array(js`history`, INT32, { saved: this.label("history"), width: chart.rememberedCount });
-    const parts = [clock, this.census, source.bind(chart, js`chart`), entered, history];
-    this.statechart = program.declare(js`statechart`, program.construct(Statechart, js`Statechart`, parts));
+    this.entered = this.array(js`entered`, FLOAT64, { saved: this.label("entered"), width: chart.levels });
+    this.history = this.array(js`history`, INT32, { saved: this.label("history"), width: chart.rememberedCount });
     if (!population.travels && space?.kind !== "network") return;
     const ground = source.bind(space?.kind === "network" ? model.paths : space, js`space`);
     const [x, y] = population.position.map((column) => this.column(column));

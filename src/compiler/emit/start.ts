@@ -48,7 +48,7 @@ function bringIntoBeing(frame: Frame, behaviour: Behaviour): void {
   for (const { leaf, from, to } of startingLeaves(behaviour)) {
     if (code.has(state)) frame.line(js`${code.column(state)}.fill(${leaf}, ${from}, ${to});`);
     for (const each of chart.lineages[chart.leaves[leaf]])
-      frame.line(js`${code.census}.change(${each}, ${to - from});`);
+      frame.line(js`${code.census}.counts[${each}] += ${to - from};`);
   }
   forEachInitial(frame, behaviour, js`place`, (outer, agent) => {
     const own = startAgent(outer, population, agent, agent);

@@ -108,17 +108,23 @@ function takeTurns(frame: Frame, behaviour: Behaviour, beat: Code, afterTurn?: C
   else plain(frame, js`0`, count);
 }
 
-/** Lists the living in a random order, by Fisher and Yates's shuffle from the inside out, and gives their number. */
+/** Lists the living in a random order, by Fisher and Yates's shuffle, and gives their number. */
 function defineShuffle(program: Emitter, { population }: Behaviour, order: Code): Code {
+  const code = program.of(population);
   const key = program.streamKey(`tick/${population.name}`);
   const stream = program.scratch(js`stream`, INT32, 2);
   return program.define(program.source.name(js`shuffle`), [js`beat`], {}, (frame) => {
     frame.line(js`${frame.bind(seedStream, js`seedStream`)}(${stream}, 0, ${key}, beat);`);
     frame.line(js`let count = 0;`);
-    program.of(population).forEach(frame, (inner, agent) => {
-      inner.line(js`const other = ${inner.bind(below, js`below`)}(${stream}, 0, count + 1);`);
-      inner.line(js`${order}[count++] = ${order}[other];`);
-      inner.line(js`${order}[other] = ${agent};`);
+    // Empty slots lie at random, so a branch on them would mostly be mispredicted.
+    frame.count(js`slot`, 0, frame.constant(js`used`, code.used), (inner, slot) => {
+      inner.line(js`${order}[count] = ${slot};`);
+      inner.line(js`count += +(${code.isAlive(slot)});`);
+    });
+    frame.count(js`k`, 1, js`count`, (inner, k) => {
+      inner.line(js`const other = ${inner.bind(below, js`below`)}(${stream}, 0, ${k} + 1), moved = ${order}[${k}];`);
+      inner.line(js`${order}[${k}] = ${order}[other];`);
+      inner.line(js`${order}[other] = moved;`);
     });
     frame.line(js`return count;`);
   });

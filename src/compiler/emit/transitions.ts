@@ -3,6 +3,7 @@
 import type { LoweredTransition, Routine } from "../tree/program.ts";
 import { writesOf } from "../tree/traits.ts";
 import type { Population } from "../tree/world.ts";
+import { moveInCensus, recall, remember } from "./census.ts";
 import { type Code, join, js, type Operand } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
@@ -93,10 +94,9 @@ export function emitFiring(
     frame.stopIfRemoved();
   frame.inline(actions);
 
-  if (chart.rememberedCount > 0) frame.line(js`${code.statechart}.remember(${agent}, ${left}, ${level});`);
-  const recalled = js`${code.statechart}.recall(${agent}, ${to}, ${chart.levelOf(to)}, ${history === "deep" ? js`true` : js`false`})`;
-  const entered = history && !chart.isLeaf(to) ? frame.constant(js`leaf`, recalled) : chart.defaults[to];
-  frame.line(js`${code.statechart}.move(${agent}, ${left}, ${entered}, ${level});`);
+  remember(frame, population, agent, left, level);
+  const entered = history && !chart.isLeaf(to) ? recall(frame, population, agent, to, history) : chart.defaults[to];
+  moveInCensus(frame, population, agent, left, entered, level);
   if (left !== entered) {
     const leavesOf = (state: number) => population.inLeaf.slice(chart.spans[state].first, chart.spans[state].last + 1);
     write(frame, agent, [[population.state, js`${entered}`]], false, [

@@ -1,7 +1,7 @@
 /** Arming and firing the transitions that wait: timeouts, rates, hazards and conditions; and the ends of trips. */
 import { Batch } from "../../engine/agents/batch.ts";
 import { Lane } from "../../engine/agents/lane.ts";
-import { DUE, SPENT, Timer, Timers, UNARMED } from "../../engine/clock/timers.ts";
+import { DUE, SPENT, UNARMED } from "../../engine/clock/timers.ts";
 import { standardExponential } from "../../engine/random/samplers.ts";
 import type { StatementOf } from "../tree/nodes.ts";
 import { ARRIVED, type LoweredTransition } from "../tree/program.ts";
@@ -13,6 +13,7 @@ import type { Frame } from "./frame.ts";
 import { Lanes } from "./lanes.ts";
 import { post } from "./statements.ts";
 import { FLOAT64, UINT8 } from "./storage.ts";
+import { TimersCode } from "./timers.ts";
 import { emitFiring } from "./transitions.ts";
 import { around, store, write } from "./writes.ts";
 
@@ -47,8 +48,8 @@ function keepsWeight(transition: LoweredTransition): boolean {
 export class TriggerCode {
   /** By number. */
   readonly waiting = new Map<number, Waiting>();
-  readonly timers?: Code;
-  readonly arrivals?: Code;
+  readonly timers?: TimersCode;
+  readonly arrivals?: TimersCode;
   /** What is to fire; what is to be looked at again; what is to be armed when the synchronous tick ends. */
   readonly batch: Code;
   readonly pending: Code;
@@ -66,32 +67,16 @@ export class TriggerCode {
     const batch = (name: Code) =>
       program.declare(name, program.stateful(undefined, program.construct(Batch, js`Batch`)));
     [this.batch, this.pending, this.unarmed] = [js`batch`, js`pending`, js`unarmed`].map(batch);
-    const timers = (name: Code, count: number, owners: readonly Population[]) => {
-      const expected = owners.reduce((entries, { declared }) => entries + declared.count, 64);
-      return count > 0
-        ? program.declare(
-            name,
-            program.stateful(undefined, program.construct(Timers, js`Timers`, [program.clock, count, expected])),
-          )
-        : undefined;
-    };
+    const timers = (count: number, owners: readonly Population[]) =>
+      count > 0 ? new TimersCode(program, count, owners) : undefined;
     const timed = behaviours.filter(({ transitions }) => transitions.some(isTimed));
     const travellers = populations.filter(({ travels }) => travels);
     this.timers = timers(
-      js`timers`,
       timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length,
       timed.map(({ population }) => population),
     );
-    this.arrivals = timers(js`arrivals`, travellers.length, travellers);
+    this.arrivals = timers(travellers.length, travellers);
     for (const { population, transitions } of behaviours) this.#declare(population, transitions);
-  }
-
-  #timer(timers: Code | undefined, name: string, trigger: number, lane: Code, rate: number): Code {
-    const program = this.#program;
-    return program.declare(
-      js`timer`,
-      program.stateful(name, program.construct(Timer, js`Timer`, [timers as Code, trigger, lane, rate])),
-    );
   }
 
   #declare(population: Population, transitions: readonly LoweredTransition[]): void {
@@ -109,7 +94,7 @@ export class TriggerCode {
       const { number, index, trigger, declared } = transition;
       const label = code.label(`transition/${index}/clock`);
       const timer = isTimed(transition)
-        ? this.#timer(this.timers, label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0)
+        ? this.timers?.add(label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0)
         : undefined;
       const waiting = {
         population,
@@ -132,7 +117,7 @@ export class TriggerCode {
     const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
     this.#trips.set(population, {
       arrivals,
-      timer: this.#timer(this.arrivals, code.label("arrivals/clock"), population.index, lane, 1),
+      timer: (this.arrivals as TimersCode).add(code.label("arrivals/clock"), population.index, lane, 1),
     });
   }
 
@@ -356,7 +341,7 @@ export class TriggerCode {
   /** Ends the trips that are due, and posts their messages. */
   land(frame: Frame): void {
     const { batch } = this;
-    frame.line(js`${this.arrivals as Code}.collect(${batch});`);
+    this.arrivals?.collect(frame, batch);
     frame.line(js`${batch}.sort();`);
     frame.count(js`k`, 0, js`${batch}.size`, (each, k) =>
       each.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {

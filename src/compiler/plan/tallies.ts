@@ -125,29 +125,32 @@ function keptSum(
 
 /**
  * Replaces each pass whose sums can all be kept. `keeping` says how for one pass, and `finish` may correct each sum.
+ * If keeping them is `free`, sums are taken out of a pass even though it has to stay for others.
  */
 export function keepSums(
   plan: Plan,
   mostKeys: number,
   keeping: (node: NodeOf<"reduce">, routine: Routine) => Keep | undefined,
-  finish: (sum: Node, node: NodeOf<"reduce">, reduction: Reduction) => Node = (sum) => sum,
+  {
+    free = false,
+    finish = (sum) => sum,
+  }: { free?: boolean; finish?: (sum: Node, node: NodeOf<"reduce">, reduction: Reduction) => Node } = {},
 ): void {
   plan.rewrite((root, routine) =>
     everywhere((node) => {
       const keep = node.kind === "reduce" && node.search.item.type.kind === "agent" && keeping(node, routine);
       if (!keep) return node;
       const sums = node.reductions.map((reduction) => keptSum(plan, node, reduction, mostKeys, keep));
-      if (sums.includes(undefined)) return node;
-      return node.reductions.reduceRight(
-        (body, reduction, k): Node => ({
-          kind: "bind",
-          type: body.type,
-          local: reduction.total,
-          value: finish(sums[k] as Node, node, reduction),
-          body,
-        }),
-        node.result,
-      );
+      const rest = node.reductions.filter((_, k) => !sums[k]);
+      if (rest.length > 0 && !(free && rest.length < sums.length)) return node;
+      const bound = (body: Node, reduction: Reduction, k: number): Node => {
+        const sum = sums[k];
+        return sum
+          ? { kind: "bind", type: body.type, local: reduction.total, value: finish(sum, node, reduction), body }
+          : body;
+      };
+      const result = node.reductions.reduceRight(bound, node.result);
+      return rest.length > 0 ? { ...node, reductions: rest, result } : result;
     })(root),
   );
 }

@@ -1,4 +1,3 @@
-import type { Nesting } from "../../engine/agents/statechart.ts";
 import type { AgentType } from "../../model/checked.ts";
 
 /** The leaves from `first` to `last`. */
@@ -8,7 +7,7 @@ export interface Leaves {
 }
 
 /** A type's states as a tree. Leaves are numbered depth first, so those of any state are consecutive. */
-export class Chart implements Nesting {
+export class Chart {
   /** For each leaf, its position among the declared states. */
   readonly leaves: number[] = [];
   readonly leafNames: readonly string[];
@@ -16,8 +15,11 @@ export class Chart implements Nesting {
   /** For each state, the states that hold it, outermost first, and then itself. */
   readonly lineages: (readonly number[])[] = [];
   readonly levels: number;
+  /** For each leaf, the state that holds it at each level, outermost first; -1 below the leaf itself. */
   readonly paths: Int32Array;
+  /** For each state, the leaf that is entered by default. */
   readonly defaults: Int32Array;
+  /** For each state, its place among those whose history is kept; else -1. */
   readonly remembered: Int32Array;
   readonly rememberedCount: number;
 

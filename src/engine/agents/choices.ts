@@ -2,7 +2,6 @@
 import { Fault } from "../../problems/fault.ts";
 import { below } from "../random/stream.ts";
 import { select } from "../statistics/order.ts";
-import { NOBODY } from "./reference.ts";
 
 const SHORT = 24;
 
@@ -19,10 +18,10 @@ export function sortItems(items: Int32Array, count: number): void {
   }
 }
 
-/** One draw, unless there is nothing to pick. */
+/** One draw. There must be an item. */
 export function pickItem(streams: Int32Array, at: number, items: Int32Array, count: number): number {
-  if (count === 0) return NOBODY;
   const rank = below(streams, at, count);
+  if (count === 1) return items[0];
   if (count > SHORT) return select(items, 0, count, rank);
   sortItems(items, count);
   return items[rank];

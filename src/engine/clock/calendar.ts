@@ -51,6 +51,8 @@ export class Entries {
  */
 export class Calendar {
   size = 0;
+  /** The key that `add` takes and `take` gives. As an argument or a result it would be boxed. */
+  key = Infinity;
   private readonly entries: Entries;
   private heap = new Int32Array(FEW);
   private heapSize = 0;
@@ -74,27 +76,25 @@ export class Calendar {
     this.entries = entries;
   }
 
-  add(key: number, agent: number): void {
+  add(agent: number): void {
     const { entries } = this;
     const entry = entries.take();
-    entries.keys[entry] = key;
+    entries.keys[entry] = this.key;
     entries.fields[2 * entry] = agent;
     this.size++;
     this.place(entry);
   }
 
-  /** The entry with the least key. The calendar must not be empty. */
-  first(): number {
+  /** Takes out the agent with the least key. With none left, the key is infinite. */
+  take(): number {
+    if (this.size === 0) {
+      this.key = Infinity;
+      return 0;
+    }
     if (this.heapSize === 0) this.refill();
-    return this.heap[0];
-  }
-
-  /** Drops the entry that `first` gave. */
-  dropFirst(): void {
     const { heap, entries } = this;
     const { keys } = entries;
-    entries.release(heap[0]);
-    this.size--;
+    const first = heap[0];
     const count = --this.heapSize;
     const last = heap[count];
     const key = keys[last];
@@ -106,15 +106,19 @@ export class Calendar {
       heap[at] = heap[child];
     }
     heap[at] = last;
+    this.size--;
+    this.key = keys[first];
+    entries.release(first);
+    return entries.fields[2 * first];
   }
 
   /** Drops every entry that `keep` refuses. */
-  filter(keep: (entry: number) => boolean): void {
+  filter(keep: (agent: number, key: number) => boolean): void {
     const { entries } = this;
     const lists = [this.far, ...this.buckets.subarray(this.current, this.bucketCount)];
     const nearest = this.heap.slice(0, this.heapSize);
     const sift = (entry: number) => {
-      if (!keep(entry)) return entries.release(entry);
+      if (!keep(entries.fields[2 * entry], entries.keys[entry])) return entries.release(entry);
       this.size++;
       this.place(entry);
     };

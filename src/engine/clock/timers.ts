@@ -4,12 +4,20 @@ import type { Lane } from "../agents/lane.ts";
 import type { Stateful } from "../memory/saved.ts";
 import { Calendar, Entries } from "./calendar.ts";
 import type { Clock } from "./clock.ts";
+import { Tournament } from "./tournament.ts";
 
 /** What a lane of deadlines holds for an agent that waits in no calendar. A real deadline is never negative. */
 export const SPENT = -1;
 export const DUE = -2;
 /** Entered during a synchronous tick; armed when the tick ends. */
 export const UNARMED = -3;
+
+/** So few timers are each asked in turn, by generated code. */
+export const FEW_TIMERS = 6;
+
+function badRate(rate: number): never {
+  throw new Fault(`A rate came to ${rate}`, "A rate is a finite number, 0 or more.");
+}
 
 /**
  * The agents that wait on one timeout, rate or hazard. Each has a deadline in exposure: the integral over time of a
@@ -18,39 +26,45 @@ export const UNARMED = -3;
  */
 export class Timer implements Stateful<Float64Array> {
   readonly lane: Lane<Float64Array>;
-  /** What `Batch` calls this timer's transition. */
-  readonly trigger: number;
-  changed = false;
-  private readonly timers: Timers;
-  private readonly position: number;
-  private readonly calendar: Calendar;
-  private readonly firstRate: number;
-  private rate = 0.5;
-  private exposure = 0.5;
-  private since = 0.5;
+  /** When the first agent is due, if it still waits. By rounding it may lie just before now. */
+  due = Infinity;
+  /** The first agent is kept out of the calendar; with no agent, the deadline is infinite. */
+  private firstDeadline = Infinity;
+  private firstAgent = 0;
+  private rate = NaN;
+  private exposure = NaN;
+  private since = NaN;
   /** An entry is left behind when its agent moves on. Past this size those are cleared out. */
   private crowded = 0;
+  /** What `Batch` calls this timer's transition. */
+  private readonly trigger: number;
+  private readonly clock: Clock;
+  private readonly calendar: Calendar;
+  private readonly tournament: Tournament | undefined;
+  private readonly position: number;
+  private readonly startingRate: number;
 
   constructor(timers: Timers, trigger: number, lane: Lane<Float64Array>, rate: number) {
-    this.timers = timers;
-    this.position = timers.all.push(this) - 1;
-    this.calendar = new Calendar(timers.entries);
-    this.trigger = trigger;
     this.lane = lane;
-    this.firstRate = rate;
+    this.trigger = trigger;
+    this.clock = timers.clock;
+    this.calendar = new Calendar(timers.entries);
+    this.tournament = timers.tournament;
+    this.position = timers.all.push(this) - 1;
+    this.startingRate = rate;
   }
 
   exposureNow(): number {
-    return this.exposure + this.rate * (this.timers.clock.now - this.since);
+    return this.exposure + this.rate * (this.clock.now - this.since);
   }
 
   setRate(rate: number): void {
     if (rate === this.rate) return;
     if (!(rate >= 0 && rate < Infinity)) badRate(rate);
     this.exposure = this.exposureNow();
-    this.since = this.timers.clock.now;
+    this.since = this.clock.now;
     this.rate = rate;
-    this.touch();
+    this.reckon();
   }
 
   /** For an agent that fires when its own `weight` times the exposure has grown by `threshold`. */
@@ -61,11 +75,16 @@ export class Timer implements Stateful<Float64Array> {
 
   /** Takes note of the deadline that has just been written to the agent's lane. */
   watch(agent: number): void {
+    const { calendar, firstDeadline, firstAgent } = this;
     const deadline = this.lane.values[agent];
-    if (deadline === Infinity) return;
-    if (this.calendar.size > this.crowded) this.clearOut();
-    this.calendar.add(deadline, agent);
-    this.touch();
+    const leads = deadline < firstDeadline;
+    calendar.key = leads ? firstDeadline : deadline;
+    if (calendar.key < Infinity) calendar.add(leads ? firstAgent : agent);
+    if (calendar.size > this.crowded) this.clearOut();
+    if (!leads) return;
+    this.firstDeadline = deadline;
+    this.firstAgent = agent;
+    this.reckon();
   }
 
   /**
@@ -89,38 +108,32 @@ export class Timer implements Stateful<Float64Array> {
     return this.rate > 0 ? this.since + (deadline - this.exposure) / this.rate : Infinity;
   }
 
-  /** Drops abandoned entries from the front, and tells `Timers` when the first real one is due. */
-  refresh(): void {
-    const { calendar, timers } = this;
-    this.changed = false;
-    let due = Infinity;
-    for (; calendar.size > 0; calendar.dropFirst()) {
-      const entry = calendar.first();
-      if (!this.holds(entry)) continue;
-      due = this.timeOf(timers.entries.keys[entry]);
-      break;
+  /** Whether the first agent has moved on, so that `due` means nothing. */
+  get abandoned(): boolean {
+    return !this.holds(this.firstAgent, this.firstDeadline);
+  }
+
+  dropFirst(): void {
+    const { calendar } = this;
+    this.firstAgent = calendar.take();
+    this.firstDeadline = calendar.key;
+    this.reckon();
+  }
+
+  /** Moves the first agent, which is due, into a batch. */
+  expire(batch: Batch): void {
+    const { lane, firstAgent } = this;
+    if (!this.abandoned) {
+      lane.values[firstAgent] = DUE;
+      batch.add(this.trigger, lane.roster.offset + firstAgent);
     }
-    timers.setDue(this.position, due);
-  }
-
-  /** Whether the agent that `refresh` found still waits. */
-  get current(): boolean {
-    return this.holds(this.calendar.first());
-  }
-
-  /** Takes out the agent that `refresh` found. */
-  expire(): number {
-    const agent = this.timers.entries.fields[2 * this.calendar.first()];
-    this.lane.values[agent] = DUE;
-    this.calendar.dropFirst();
-    this.refresh();
-    return agent;
+    this.dropFirst();
   }
 
   reset(): void {
-    this.rate = this.firstRate;
+    this.rate = this.startingRate;
     this.exposure = this.since = 0;
-    this.changed = false;
+    this.due = this.firstDeadline = Infinity;
     this.crowded = 2 * this.lane.roster.initial + 1024;
     this.calendar.reset();
   }
@@ -135,87 +148,41 @@ export class Timer implements Stateful<Float64Array> {
     for (const agent of this.lane.agents()) if (this.lane.values[agent] >= 0) this.watch(agent);
   }
 
-  private touch(): void {
-    if (this.changed) return;
-    this.changed = true;
-    this.timers.touched(this.position);
+  private reckon(): void {
+    this.due = this.timeOf(this.firstDeadline);
+    this.tournament?.set(this.position, this.due);
   }
 
-  private holds(entry: number): boolean {
-    const { keys, fields } = this.timers.entries;
-    const agent = fields[2 * entry];
-    return this.lane.values[agent] === keys[entry] && this.lane.includes(agent);
+  private holds(agent: number, deadline: number): boolean {
+    return this.lane.values[agent] === deadline && this.lane.includes(agent);
   }
 
   private clearOut(): void {
-    this.calendar.filter((entry) => this.holds(entry));
+    this.calendar.filter((agent, deadline) => this.holds(agent, deadline));
     this.crowded = Math.max(this.crowded, 2 * this.calendar.size);
   }
 }
 
-function badRate(rate: number): never {
-  throw new Fault(`A rate came to ${rate}`, "A rate is a finite number, 0 or more.");
-}
-
-/** Finds which of some timers is due first, by a tournament. */
+/** What some timers share. */
 export class Timers {
   readonly all: Timer[] = [];
   readonly entries: Entries;
   readonly clock: Clock;
-  private readonly leaves: number;
-  private readonly due: Float64Array;
-  /** The winner at each node; node 1 is the root, and timer k is node `leaves + k`. */
-  private readonly winners: Int32Array;
-  private readonly changed: Int32Array;
-  private changedCount = 0;
+  readonly tournament: Tournament | undefined;
 
   constructor(clock: Clock, count: number, expectedEntries: number) {
     this.clock = clock;
     this.entries = new Entries(expectedEntries);
-    this.leaves = 1 << (32 - Math.clz32(count - 1));
-    this.due = new Float64Array(this.leaves);
-    this.winners = new Int32Array(2 * this.leaves);
-    this.changed = new Int32Array(count);
+    this.tournament = count > FEW_TIMERS ? new Tournament(count) : undefined;
   }
 
-  /** May lie just before now, by rounding. */
-  nextTime(): number {
-    while (this.changedCount > 0) this.all[this.changed[--this.changedCount]].refresh();
-    for (;;) {
-      const first = this.winners[1];
-      if (this.due[first] === Infinity || this.all[first].current) return this.due[first];
-      this.all[first].refresh();
-    }
-  }
-
-  /** Moves all that is due now into a batch. */
-  collect(batch: Batch): void {
-    const { due, winners } = this;
-    const { now } = this.clock;
-    while (this.changedCount > 0) this.all[this.changed[--this.changedCount]].refresh();
-    while (due[winners[1]] <= now) {
-      const timer = this.all[winners[1]];
-      if (timer.current) batch.add(timer.trigger, timer.lane.roster.offset + timer.expire());
-      else timer.refresh();
-    }
-  }
-
-  touched(position: number): void {
-    this.changed[this.changedCount++] = position;
-  }
-
-  setDue(position: number, time: number): void {
-    const { due, winners } = this;
-    due[position] = time;
-    for (let node = (this.leaves + position) >> 1; node > 0; node >>= 1)
-      winners[node] = winners[2 * node + +(due[winners[2 * node + 1]] < due[winners[2 * node]])];
+  /** The timer that is due first, if there are more than a few. */
+  get first(): Timer {
+    return this.all[this.tournament?.winner ?? 0];
   }
 
   reset(): void {
-    const { leaves, winners } = this;
-    this.due.fill(Infinity);
-    for (let node = 2 * leaves - 1; node > 0; node--) winners[node] = node < leaves ? winners[2 * node] : node - leaves;
-    this.changedCount = 0;
+    this.tournament?.reset();
     this.entries.reset();
   }
 }

@@ -45,8 +45,11 @@ function install(program: Emitter, tally: CellTally): void {
   const spreading = (window: Window) =>
     program.helper(array, js`spread`, (name) =>
       program.define(name, [js`centre`, js`key`, js`amount`], {}, (frame) =>
-        forEachCell(frame, { ...window, centre: frame.node(js`centre`, cellOf(window.ground)) }, (inner, cell) =>
-          give(inner, cell, js`key`, js`amount`),
+        forEachCell(
+          frame,
+          { ...window, centre: frame.node(js`centre`, cellOf(window.ground)) },
+          (inner, cell) => give(inner, cell, js`key`, js`amount`),
+          true,
         ),
       ),
     );
@@ -129,7 +132,7 @@ export const cellTallies: Rule = {
         return sum(cells, on(read(cells.item)));
       };
     };
-    keepSums(plan, MOST_KEYS, keeping, withoutSelf);
+    keepSums(plan, MOST_KEYS, keeping, { finish: withoutSelf });
     tallies.install(
       plan,
       ({ share, spread }) =>

@@ -31,18 +31,23 @@ function counted(population: Population, state?: number): Node {
 export const censusCounts: Rule = {
   name: "census counts",
   apply(plan) {
-    keepSums(plan, 0, ({ search: { source } }) => {
-      if (source.kind !== "agents") return undefined;
-      const { population } = source;
-      const { spans, leaves } = population.chart;
-      return ({ value, filter }) => {
-        if (numberIn(value) === undefined || (filter && filter.kind !== "inState")) return undefined;
-        if (!filter) return multiply(value, counted(population));
-        const { first, last } = filter.leaves;
-        const state = spans.findIndex((span) => span.first === first && span.last === last);
-        const states = state >= 0 ? [state] : leaves.slice(first, last + 1);
-        return multiply(value, states.map((each) => counted(population, each)).reduce(add));
-      };
-    });
+    keepSums(
+      plan,
+      0,
+      ({ search: { source } }) => {
+        if (source.kind !== "agents") return undefined;
+        const { population } = source;
+        const { spans, leaves } = population.chart;
+        return ({ value, filter }) => {
+          if (numberIn(value) === undefined || (filter && filter.kind !== "inState")) return undefined;
+          if (!filter) return multiply(value, counted(population));
+          const { first, last } = filter.leaves;
+          const state = spans.findIndex((span) => span.first === first && span.last === last);
+          const states = state >= 0 ? [state] : leaves.slice(first, last + 1);
+          return multiply(value, states.map((each) => counted(population, each)).reduce(add));
+        };
+      },
+      { free: true },
+    );
   },
 };
