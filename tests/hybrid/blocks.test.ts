@@ -306,6 +306,16 @@ describe("DECIDE, ASSIGN and RECORD", () => {
       { "link/pick->a/Entities": 1, "link/pick->b/Entities": 2, "link/pick->end/Entities": 3 },
     ));
 
+  test("two links to one block are one row, and the list that the mode does not use is ignored", () =>
+    expectKpis(
+      chart(
+        { in: every(1, 6), pick: ["DECIDE", { mode: "Condition", conditions: ["entity.id <= 2"], probs: [30, 70] }] },
+        "in pick end",
+        "pick end",
+      ),
+      { "link/pick->end/Entities": 6 },
+    ));
+
   test("assignments run in order, and keep text, types and variables", () =>
     expectKpis(
       {

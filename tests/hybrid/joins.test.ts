@@ -145,6 +145,20 @@ describe("the chart and the levels act on agents", () => {
     await expectKpis({ ...model, ...until(10) }, { "agent/P/A/Avg Count": 0.6, "agent/P/A/Final": 0, [WAITED]: 2 });
   });
 
+  test("a flow follows the births, writes and removals of blocks", async () => {
+    const model = born(
+      { attributes: [{ name: "x", init: 1 }] },
+      ["DELAY", constant(0.5)],
+      ["ASSIGN", assign({ "entity.agent.x": 10 })],
+      ["DELAY", constant(1)],
+    );
+    model.blocks[0].params = { remove_agent: true };
+    await expectKpis(
+      { ...model, flows: [{ name: "f", rate: "SUM('P', 'x')" }], ...until(9) },
+      { "flow/f/Total": 31.5 },
+    );
+  });
+
   test("a full population stops the run", async () =>
     expect((await failureOf(born({}))).code).toBe("E_POPULATION_FULL"));
 

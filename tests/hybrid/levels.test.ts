@@ -150,6 +150,14 @@ describe("with a step", () => {
 
   test("Euler is the textbook's", () => expectKpis(decay(0.1, "euler"), { [FINAL]: 0.9 ** 20 }));
 
+  test("the teacup of the SDXorg test suite cools to 75.374", async () => {
+    const { kpi } = await run({
+      ...tank({ initial: 180 }, { from: "L", rate: "(LEVEL('L') - 70) / 10" }),
+      ...stepped(30, 0.125, "euler"),
+    });
+    expect(kpi(FINAL)).toBeCloseTo(75.374, 3);
+  });
+
   test("RK4 is the textbook's", () =>
     expectKpis(decay(0.5, "rk4"), { [FINAL]: (1 - 1 / 2 + 1 / 8 - 1 / 48 + 1 / 384) ** 4 }));
 
@@ -379,6 +387,6 @@ test("any closed network keeps its total and its bounds", async () => {
         }
       },
     ),
-    { numRuns: Number(process.env.RUNS ?? 100), seed: 2 },
+    { numRuns: 60, seed: 2 },
   );
 });

@@ -6,6 +6,7 @@ import { byChance, byLargestRemainder, Decide, firstTrue } from "../../engine/bl
 import { NONE } from "../../engine/blocks/entities.ts";
 import { Gate, Hold } from "../../engine/blocks/hold.ts";
 import { Match } from "../../engine/blocks/match.ts";
+import { ContestedStation, Services } from "../../engine/blocks/preemption.ts";
 import { UserStatistic } from "../../engine/blocks/record.ts";
 import { Release } from "../../engine/blocks/release.ts";
 import { Station } from "../../engine/blocks/station.ts";
@@ -21,7 +22,7 @@ import { lowerActions } from "../lower/actions.ts";
 import { asValue } from "../lower/convert.ts";
 import { lowerCondition, lowerExpression, lowerNumber } from "../lower/expression.ts";
 import { attempt, type Scope } from "../lower/scope.ts";
-import { and, apply, numberIn, TRUE } from "../tree/build.ts";
+import { and, apply, TRUE } from "../tree/build.ts";
 import type { Statement } from "../tree/nodes.ts";
 import { traitsOf, uses } from "../tree/traits.ts";
 import { NUMBER } from "../tree/types.ts";
@@ -46,6 +47,7 @@ export interface Lowerings {
 /** What the blocks of one chart share. */
 export class Commons {
   readonly statistics = new Map<string, Maker<UserStatistic>>();
+  readonly services = new Map<checked.Resource, Maker<Services>>();
   readonly backlogs = new Map<string, Maker<Backlog>>();
 }
 
@@ -82,9 +84,10 @@ export class BlockLowering {
       case "create":
         return this.create(block);
       case "dispose": {
-        const duration = this.duration(block.duration);
+        const { make, fixed } = lowerDuration(this.bridge, block.duration, this.scope, stream);
+        const duration = fixed === 0 ? undefined : make;
         const removal = block.removesAgent ? parts.joins.removal(block.path, stream) : undefined;
-        return (workshop) => new Dispose(workshop.chart, name, duration(workshop), removal?.(workshop));
+        return (workshop) => new Dispose(workshop.chart, name, duration?.(workshop), removal?.(workshop));
       }
       case "delay":
       case "signal": {
@@ -149,7 +152,7 @@ export class BlockLowering {
     const { lowering, model } = this.bridge;
     return (workshop) => {
       const steps = actions.map((make) => make(workshop));
-      if (stirs && lowering.populations.length > 0) steps.push(() => workshop.host.settle());
+      if (stirs && lowering.populations.length > 0) steps.push(() => workshop.settleAgents());
       if (stirs && model.flows.some((flow) => this.parts.quantities.facts.has(flow)))
         steps.push(() => workshop.stocks.runDue());
       return new Act(workshop.chart, this.name, steps, takesOver);
@@ -184,9 +187,16 @@ export class BlockLowering {
     mayBlock: boolean,
   ): Maker<Block> {
     const { bridge, parts, stream, scope } = this;
-    const priority = lowerNumber(request.priority, scope);
+    const priority = bridge.formula<number>(lowerNumber(request.priority, scope), stream);
 
-    const ranks = numberIn(priority) === 0 ? undefined : bridge.formula<number>(priority, stream);
+    const interruptible =
+      releases &&
+      bridge.model.blocks.some(
+        (other) => other.kind === "station" && other.resource === resource && other.request.preempts,
+      );
+    const services = interruptible
+      ? remembered(this.commons.services, resource, () => () => new Services())
+      : undefined;
     const balks =
       request.balkIf &&
       bridge.formula<boolean>(
@@ -200,17 +210,19 @@ export class BlockLowering {
     const duration = this.duration(written);
     const make: Maker<Station> = (workshop) => {
       const reasons = workshop.chart.entities.attributes[parts.entities.columns.get("left_reason") ?? NONE];
-      return new Station(workshop.chart, this.name, {
+      const settings = {
         ...request,
         resource: parts.queues.resource(resource)(workshop),
         duration: duration(workshop),
-        priority: ranks?.(workshop),
+        priority: priority(workshop),
         balks: balks?.(workshop),
         patience: patience?.(workshop),
         turnAway: reasons?.set.bind(reasons),
         releases,
         mayBlock,
-      });
+      };
+      if (services === undefined) return new Station(workshop.chart, this.name, settings);
+      return new ContestedStation(workshop.chart, this.name, { ...settings, services: workshop.the(services) });
     };
     return (workshop) => workshop.the(make);
   }

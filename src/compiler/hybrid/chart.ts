@@ -10,7 +10,7 @@ import { exitsOf, queuesAhead } from "../../model/hybrid/routes.ts";
 import { BlockLowering, Commons, type Lowerings } from "./blocks.ts";
 import { lowerDuration } from "./durations.ts";
 import type { Reporting } from "./stocks.ts";
-import type { Maker } from "./workshop.ts";
+import { type Maker, remembered } from "./workshop.ts";
 
 export interface Wiring extends Reporting {
   /** The model's links, in its order. */
@@ -38,8 +38,11 @@ export function lowerChart(parts: Lowerings): LoweredChart {
     to: model.blocks[target].name,
   });
   const nameOf = (link: checked.Link) => `${ends(link).from}->${ends(link).to}`;
+  // A second link between the same two blocks has a stream of its own.
+  const streamOf = (link: checked.Link) =>
+    `link/${nameOf(link)}/${exits[link.source].filter(({ target }) => target === link.target).indexOf(link)}`;
   const delays = model.links.map(
-    (link) => link.delay && lowerDuration(bridge, link.delay, entities.scope(link.path), `link/${nameOf(link)}`).make,
+    (link) => link.delay && lowerDuration(bridge, link.delay, entities.scope(link.path), streamOf(link)).make,
   );
   const stations = model.blocks.filter((block) => block.kind === "station");
   const contested = new Set(stations.filter(({ request }) => request.preempts).map(({ resource }) => resource));
@@ -73,6 +76,9 @@ export function lowerChart(parts: Lowerings): LoweredChart {
       const counted = made[model.blocks.indexOf(block)];
       return [`block/${block.name}/out`, () => counted.departures];
     });
+    const routes = new Map<string, summaries.Route>();
+    for (const [k, link] of model.links.entries())
+      remembered(routes, `${link.source} ${link.target}`, () => ({ ...ends(link), links: [] })).links.push(links[k]);
     const summarisers = [
       summaries.systemSummary(chart),
       summaries.entitySummary(chart),
@@ -82,7 +88,7 @@ export function lowerChart(parts: Lowerings): LoweredChart {
         made.filter((_, place) => losing.has(model.blocks[place])).filter((block) => block instanceof Station),
       ),
       summaries.userSummary(chart),
-      summaries.linkSummary(model.links.map((link, k) => ({ ...ends(link), link: links[k] }))),
+      summaries.linkSummary([...routes.values()]),
     ];
     return { links, paths, series: [...summaries.chartSeries(chart), ...departures], summarisers };
   };

@@ -1,6 +1,7 @@
 /** Durations as functions of an entity. A negative one is 0. */
 import { blockFault, type Formula } from "../../engine/blocks/block.ts";
 import { DISTRIBUTIONS, type Distribution } from "../../engine/blocks/distributions.ts";
+import { Draws } from "../../engine/blocks/draws.ts";
 import type { Duration, Timespan } from "../../model/hybrid/checked.ts";
 import { DISTRIBUTION_RULES } from "../../model/hybrid/distributions.ts";
 import { problem } from "../../problems/problem.ts";
@@ -63,12 +64,17 @@ export function lowerDuration(bridge: Bridge, duration: Duration, scope: Scope, 
   if (refusal) bridge.lowering.report(problem("E_DIST_PARAM_VALUE", { path }, ...refusal));
   if (constant && averaged) return lowerTime(bridge, number(mean(known)), scale, path, stream);
 
-  const place = bridge.stream(stream);
+  // A stream apart from that of the expressions, so that neither moves the other.
+  const place = bridge.stream(`duration/${stream}`);
   const formulas = constant ? [] : nodes.map((node) => bridge.formula<number>(node, stream));
   const make: Maker<Formula> = (workshop) => {
     const { words } = workshop.streams;
     const at = place(workshop);
-    if (constant) return () => Math.max(draw(words, at, known) * scale, 0);
+    if (constant) {
+      const draws = new Draws(DISTRIBUTIONS[name], known, scale, words, at);
+      workshop.streams.readers.push(draws);
+      return () => draws.next();
+    }
     const parameters = formulas.map((formula) => formula(workshop));
     const values = new Float64Array(parameters.length);
     return (entity) => {

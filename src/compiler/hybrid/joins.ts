@@ -93,7 +93,7 @@ export class JoinLowering {
         const roster = host.rosters[population.index];
         agents.set(entity, new Reference(population.index, roster.nextSlot(), roster.lastSerial + 1));
         bear();
-        host.settle();
+        workshop.settleAgents();
       };
     };
   }
@@ -109,7 +109,7 @@ export class JoinLowering {
       const removeAgent = make(workshop);
       return (entity) => {
         removeAgent(entity);
-        workshop.host.settle();
+        workshop.settleAgents();
       };
     };
   }

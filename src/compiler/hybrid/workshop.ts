@@ -3,7 +3,7 @@ import type { NamedStreams } from "../../engine/hybrid/streams.ts";
 import { Watch } from "../../engine/hybrid/watch.ts";
 import type { Stocks } from "../../engine/stocks/stocks.ts";
 import type { Value } from "../../engine/values/dynamic.ts";
-import type { ExtensionHost } from "../extension.ts";
+import { AGENTS_ACTED, type ExtensionHost } from "../extension.ts";
 
 /** What lowering leaves: a way to make one thing for each copy of the program. */
 export type Maker<Thing> = (workshop: Workshop) => Thing;
@@ -28,6 +28,12 @@ export class Workshop {
   the<Thing>(make: Maker<Thing>): Thing {
     if (!this.made.has(make)) this.made.set(make, make(this));
     return this.made.get(make) as Thing;
+  }
+
+  /** Follows what a block has done to agents, which counts as their acting. */
+  settleAgents(): void {
+    this.host.activity[AGENTS_ACTED]++;
+    this.host.settle();
   }
 
   watch(readers: Iterable<Maker<() => Value>>): Watch {

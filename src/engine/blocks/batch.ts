@@ -38,7 +38,7 @@ export class Batch extends Store {
   override expire(): Way {
     const { chart, waiting } = this;
     const batch = chart.census.create(chart.entities.allocate(), this.settings.type);
-    chart.dropDeadline(waiting.first);
+    chart.deadlines.cancel(waiting.first);
     for (let last = NONE; waiting.size > 0; ) {
       const member = waiting.shift();
       this.countOut(member);

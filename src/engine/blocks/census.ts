@@ -102,14 +102,20 @@ export class Census implements Kept {
     return { types, inProgress, lastId };
   }
 
-  /** Members go with their batch. Units that the entity still holds stay seized for good. */
   private forget(entity: number): void {
+    const { entities } = this;
+    if (entities.members[entity] !== NONE || entities.holdings[entity] !== NONE) this.unload(entity);
+    entities.release(entity);
+  }
+
+  /** Members go with their batch. Units that the entity still holds stay seized for good. */
+  private unload(entity: number): void {
     const { entities } = this;
     for (let member = entities.members[entity], after = NONE; member !== NONE; member = after) {
       after = entities.next[member];
       this.forget(member);
     }
-    if (entities.holdings[entity] !== NONE) this.holdings.take(entity);
-    entities.release(entity);
+    entities.members[entity] = NONE;
+    this.holdings.take(entity);
   }
 }

@@ -2,10 +2,10 @@ import type { Clock } from "../clock/clock.ts";
 import type { Kept } from "../hybrid/kept.ts";
 import { later } from "../hybrid/later.ts";
 import { type Block, blockFault, type Way } from "./block.ts";
+import { Calendar } from "./calendar.ts";
 import { Census } from "./census.ts";
 import { Entities, NONE } from "./entities.ts";
 import { Holdings } from "./holdings.ts";
-import { Line } from "./line.ts";
 import type { UserStatistic } from "./record.ts";
 import type { Resource } from "./resource.ts";
 
@@ -34,8 +34,10 @@ export class Chart implements Kept {
   readonly resources: Resource[] = [];
   readonly statistics: UserStatistic[] = [];
   readonly waiters: Waiters[] = [];
-  readonly calendar = new Line();
-  readonly deadlines = new Line();
+  readonly calendar = new Calendar();
+  readonly deadlines = new Calendar();
+  /** Whether any entity can be blocked. */
+  blocking = false;
   /** The block at work, for an error to name. */
   active = NONE;
   private tickets = 0;
@@ -56,25 +58,17 @@ export class Chart implements Kept {
 
   /** The entity's block resumes it after `duration`. */
   schedule(entity: number, duration: number): void {
-    this.scheduleAt(entity, later(this.clock.now, duration));
-  }
-
-  scheduleAt(entity: number, time: number): void {
-    this.calendar.push(entity, time, 0, this.tickets++);
+    this.calendar.add(entity, later(this.clock.now, duration));
   }
 
   /** `block` resumes the entity later in this instant. */
   pass(entity: number, block: Block): void {
     this.entities.block[entity] = block.index;
-    this.scheduleAt(entity, this.clock.now);
+    this.calendar.add(entity, this.clock.now);
   }
 
   setDeadline(entity: number, duration: number): void {
-    this.deadlines.push(entity, later(this.clock.now, duration), 0, this.tickets++);
-  }
-
-  dropDeadline(entity: number): void {
-    if (this.deadlines.has(entity)) this.deadlines.remove(entity);
+    this.deadlines.add(entity, later(this.clock.now, duration));
   }
 
   /** The entity has a place of its own, so the station that it was blocking is free. */
@@ -91,16 +85,11 @@ export class Chart implements Kept {
     for (let link = first; link !== undefined; ) {
       const block = link.target;
       link.count++;
-      if (entities.owes[entity] !== NONE && block.takesOver) this.takeOver(entity);
+      if (this.blocking && block.takesOver) this.takeOver(entity);
       this.active = entities.block[entity] = block.index;
-      this.step();
+      if (++this.steps > STEPS) this.checkSteps();
       link = block.enter(entity);
     }
-  }
-
-  /** Counts towards the cap on one instant. */
-  step(): void {
-    if (++this.steps > STEPS) this.checkSteps();
   }
 
   /** What has just happened cannot repeat for ever, so the steps so far are no sign of a loop. */
@@ -111,15 +100,15 @@ export class Chart implements Kept {
   nextTime(): number {
     const { waiters } = this;
     for (let k = 0; k < waiters.length; k++) if (waiters[k].stirred()) return this.clock.now;
-    const event = this.calendar.firstKey;
-    const deadline = this.deadlines.firstKey;
+    const event = this.calendar.nextTime;
+    const deadline = this.deadlines.nextTime;
     return Math.min(event, deadline);
   }
 
   /** Runs what is due now but for deadlines, and says whether there was anything. */
   runEvents(): boolean {
     let ran = this.review();
-    for (; this.calendar.firstKey <= this.clock.now; ran = true) {
+    for (; this.calendar.nextTime <= this.clock.now; ran = true) {
       this.runEvent();
       this.review();
     }
@@ -134,11 +123,11 @@ export class Chart implements Kept {
   runAhead(until: number, before: number, budget: number): number {
     const { calendar, deadlines, clock } = this;
     let instants = 0;
-    for (let next = calendar.firstKey; next <= until && next < before && next < deadlines.firstKey; ) {
+    for (let next = calendar.nextTime; next <= until && next < before && next < deadlines.nextTime; ) {
       clock.now = next;
       do {
         this.runEvent();
-        next = calendar.firstKey;
+        next = calendar.nextTime;
       } while (next === clock.now);
       if (++instants === budget) break;
     }
@@ -149,9 +138,8 @@ export class Chart implements Kept {
   /** Runs one deadline, if one is due. What it sets off may still serve the next. */
   runDeadline(): void {
     const { deadlines } = this;
-    if (deadlines.firstKey > this.clock.now) return;
-    const entity = deadlines.first;
-    deadlines.remove(entity);
+    if (deadlines.nextTime > this.clock.now) return;
+    const entity = deadlines.pop();
     this.active = this.entities.block[entity];
     this.move(entity, this.blocks[this.active].expire(entity));
     this.active = NONE;
@@ -181,8 +169,7 @@ export class Chart implements Kept {
   }
 
   private runEvent(): void {
-    const entity = this.calendar.first;
-    this.calendar.remove(entity);
+    const entity = this.calendar.pop();
     this.active = this.entities.block[entity];
     this.move(entity, this.blocks[this.active].resume(entity));
   }

@@ -12,10 +12,7 @@ export interface CreateSettings {
   readonly bear?: Formula<void>;
 }
 
-/** A slot that is not yet an entity: it stands in the calendar for the next arrival, and becomes its first entity. */
-const UNBORN = 1;
-const BORN = 0;
-
+/** The next arrival stands in the calendar as a slot that is not yet an entity. */
 export class Create extends Block {
   private readonly type: number;
   private readonly gaps: CreateSettings["gaps"];
@@ -24,6 +21,8 @@ export class Create extends Block {
   private readonly maxArrivals: number;
   private readonly bear: Formula<void> | undefined;
   private arrivals = 0;
+  /** The entities of the present arrival that have yet to follow its first. */
+  private companions = 0;
 
   constructor(chart: Chart, name: string, settings: CreateSettings) {
     super(chart, name);
@@ -38,7 +37,7 @@ export class Create extends Block {
 
   override start(): void {
     if (this.maxArrivals === 0) return;
-    this.chart.scheduleAt(this.reserve(UNBORN), typeof this.gaps === "function" ? this.startTime : this.gaps[0]);
+    this.chart.calendar.add(this.reserve(), typeof this.gaps === "function" ? this.startTime : this.gaps[0]);
   }
 
   /** No link leads here. */
@@ -49,13 +48,13 @@ export class Create extends Block {
   override resume(entity: number): Way {
     const { chart, gaps } = this;
     chart.census.create(entity, this.type);
-    if (chart.entities.phase[entity] === UNBORN) {
-      chart.entities.phase[entity] = BORN;
-      for (let k = 1; k < this.perArrival; k++) chart.pass(this.reserve(BORN), this);
+    if (this.companions > 0) this.companions--;
+    else {
+      if (this.perArrival > 1) this.bringCompanions();
       if (this.maxArrivals < Infinity) chart.forgiveSteps();
       if (++this.arrivals < this.maxArrivals) {
-        if (typeof gaps === "function") chart.schedule(this.reserve(UNBORN), gaps(entity));
-        else chart.scheduleAt(this.reserve(UNBORN), gaps[this.arrivals]);
+        if (typeof gaps === "function") chart.schedule(this.reserve(), gaps(entity));
+        else chart.calendar.add(this.reserve(), gaps[this.arrivals]);
       }
     }
     this.bear?.(entity);
@@ -63,14 +62,18 @@ export class Create extends Block {
   }
 
   override state() {
-    return { ...super.state(), arrivals: this.arrivals };
+    return { ...super.state(), arrivals: this.arrivals, companions: this.companions };
   }
 
-  private reserve(phase: number): number {
+  private bringCompanions(): void {
+    this.companions = this.perArrival - 1;
+    for (let k = 0; k < this.companions; k++) this.chart.schedule(this.reserve(), 0);
+  }
+
+  private reserve(): number {
     const { entities } = this.chart;
     const slot = entities.allocate();
     entities.block[slot] = this.index;
-    entities.phase[slot] = phase;
     return slot;
   }
 }

@@ -41,13 +41,13 @@ export class Entities implements Kept {
   }
 
   allocate(): number {
-    let slot = this.free;
-    if (slot !== NONE) this.free = this.next[slot];
-    else slot = this.extend();
-    this.members[slot] = this.holdings[slot] = this.owes[slot] = NONE;
+    const slot = this.free;
+    if (slot === NONE) return this.extend();
+    this.free = this.next[slot];
     return slot;
   }
 
+  /** The entity has no members, holds nothing and owes nothing, so the next in its slot starts the same. */
   release(slot: number): void {
     const { attributes } = this;
     for (let k = 0; k < attributes.length; k++) attributes[k].set(slot, undefined);
@@ -90,6 +90,7 @@ export class Entities implements Kept {
     );
     if (this.used === this.block.length)
       for (const [name, column] of Object.entries(this.columns())) Reflect.set(this, name, grown(column));
+    this.members[this.used] = this.holdings[this.used] = this.owes[this.used] = NONE;
     return this.used++;
   }
 }

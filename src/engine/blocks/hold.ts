@@ -90,7 +90,7 @@ export class Gate extends Hold implements Waiters {
       const entity = this.untested;
       this.untested = chart.entities.next[entity];
       if (this.settings.test(entity)) {
-        if (chart.calendar.has(entity)) chart.calendar.remove(entity);
+        chart.calendar.cancel(entity);
         chart.move(entity, this.leave(entity));
         return true;
       }

@@ -34,10 +34,19 @@ export class Line implements Kept {
     return this.keys[this.places[entity]];
   }
 
-  push(entity: number, key: number, rank: number, ticket: number): void {
+  ticketOf(entity: number): number {
+    return this.tickets[entity];
+  }
+
+  /** For an entity that is about to join. In a line that is given no ranks, all are 0. */
+  setRank(entity: number, rank: number): void {
+    this.grow(entity);
+    this.ranks[entity] = rank;
+  }
+
+  push(entity: number, key: number, ticket: number): void {
     if (this.size === this.entities.length || entity >= this.places.length) this.grow(entity);
     const place = this.size++;
-    this.ranks[entity] = rank;
     this.tickets[entity] = ticket;
     this.keys[place] = key;
     this.rise(place, entity);

@@ -13,6 +13,7 @@ export class Release extends Block {
     this.resource = resource;
     this.duration = duration;
     this.mayBlock = mayBlock;
+    if (mayBlock) chart.blocking = true;
   }
 
   enter(entity: number): Way {

@@ -41,18 +41,18 @@ export class Act extends Block {
 }
 
 export class Dispose extends Block {
-  private readonly duration: Formula;
+  private readonly duration: Formula | undefined;
   private readonly removeAgent: Formula<void> | undefined;
   private disposed = 0;
 
-  constructor(chart: Chart, name: string, duration: Formula, removeAgent?: Formula<void>) {
+  constructor(chart: Chart, name: string, duration?: Formula, removeAgent?: Formula<void>) {
     super(chart, name);
     this.duration = duration;
     this.removeAgent = removeAgent;
   }
 
   enter(entity: number): Way {
-    return this.wait(entity, this.duration(entity));
+    return this.duration === undefined ? this.resume(entity) : this.wait(entity, this.duration(entity));
   }
 
   override resume(entity: number): Way {

@@ -128,12 +128,19 @@ export const userSummary = (chart: Chart) =>
     },
   });
 
-export const linkSummary = (routes: readonly { readonly from: string; readonly to: string; readonly link: Link }[]) =>
+/** The links from one block to another. */
+export interface Route {
+  readonly from: string;
+  readonly to: string;
+  readonly links: Link[];
+}
+
+export const linkSummary = (routes: readonly Route[]) =>
   summariser(routes, {
     frame: "material_flow_summary",
     row: ({ from, to }) => ({ kpi: `link/${from}->${to}`, labels: { From: from, To: to } }),
-    view: ({ link }) => link,
-    columns: { Entities: ({ count, earlier }) => count - earlier },
+    view: ({ links }) => links,
+    columns: { Entities: (links) => sum(links, ({ count, earlier }) => count - earlier) },
   });
 
 export function chartSeries(chart: Chart): [name: string, read: () => number][] {

@@ -19,8 +19,19 @@ export class Tally implements Kept {
     if (value > this.greatest) this.greatest = value;
   }
 
+  /** As `add` of each, for finite values. */
   addAll(values: Float64Array): void {
-    for (let k = 0; k < values.length; k++) this.add(values[k]);
+    if (this.count === 0) this.first = values[0] ?? NaN;
+    const { first } = this;
+    let { sum, squares, least, greatest } = this;
+    for (let k = 0; k < values.length; k++) {
+      const offset = values[k] - first;
+      sum += offset;
+      squares += offset * offset;
+      least = Math.min(least, values[k]);
+      greatest = Math.max(greatest, values[k]);
+    }
+    Object.assign(this, { count: this.count + values.length, sum, squares, least, greatest });
   }
 
   get total(): number {

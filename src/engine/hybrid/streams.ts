@@ -4,6 +4,8 @@ import { STREAM_WORDS, seedStream } from "../random/stream.ts";
 /** A random stream for each name, so that adding a block moves no other block's draws. */
 export class NamedStreams {
   readonly words: Int32Array;
+  /** Those that draw ahead of what has been used. */
+  readonly readers: { rewind(): void; forget(): void }[] = [];
   private readonly places: ReadonlyMap<string, number>;
 
   constructor(names: Iterable<string>) {
@@ -20,6 +22,7 @@ export class NamedStreams {
 
   /** By name, since which streams are needed depends on what the compiler could rule out. */
   save(): { names: string[]; words: Int32Array } {
+    for (const reader of this.readers) reader.rewind();
     return { names: [...this.places.keys()], words: this.words.slice() };
   }
 
@@ -31,6 +34,7 @@ export class NamedStreams {
   }
 
   seed(seed: number, replication: number): void {
+    for (const reader of this.readers) reader.forget();
     for (const [name, at] of this.places) seedStream(this.words, at, streamKey(seed, replication, name), 0);
   }
 }

@@ -15,7 +15,6 @@ import {
   record,
   required,
   section,
-  share,
   text,
   timeUnit,
   unsupported,
@@ -95,7 +94,7 @@ const process = () => ({
 
 const decision = () => ({
   mode: defaulted(z.enum(["Chance", "Condition", "Policy"]), "Chance", "How the branch is chosen."),
-  probs: defaulted(z.array(share), [], "Each branch's probability."),
+  probs: defaulted(z.array(number), [], "Each branch's probability."),
   conditions: defaulted(z.array(formula), [], "Each branch's condition. The first that is true wins."),
   policy: ignored,
   observation: ignored,

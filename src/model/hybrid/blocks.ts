@@ -208,12 +208,14 @@ export class BlockChecker {
     const total = params.probs.reduce((sum, share) => sum + share, 0);
     const path = checker.pathOf(params, "probs");
     if (params.mode === "Policy") refuseFeature(checker, checker.pathOf(params, "mode"), 'the DECIDE mode "Policy"');
+    else if (params.probs.some((share) => share < 0))
+      checker.report("E_DECIDE_PROBS", path, "A probability is below 0.", "Each is from 0 to 1.");
     else if (total > 1 + 1e-9)
       checker.report(
         "E_DECIDE_PROBS",
         path,
         `The probabilities add up to ${total}.`,
-        "Give each branch its own, not a running total.",
+        "Give each branch its own, from 0 to 1, and not a running total.",
       );
     else if (params.probs.length > 0) return { kind: "chance", probabilities: params.probs };
     else if (!checker.damaged.has(params))

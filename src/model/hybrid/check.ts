@@ -77,7 +77,8 @@ function checkEnding(checker: Checker, { simulation }: Conformed, hybrid: Hybrid
   const source = hybrid.blocks.find(
     (block) => block.kind === "create" && block.maxArrivals === Infinity && !("times" in block.arrivals),
   );
-  const endless = source ?? hybrid.stepping;
+  const endless =
+    source ?? (hybrid.flows.length + hybrid.levels.length + hybrid.delays.length > 0 ? hybrid.stepping : undefined);
   const cause = source === undefined ? "its steps go on" : `${shown(source.name)} creates entities`;
   if (endless !== undefined)
     checker.report(
