@@ -1,7 +1,7 @@
 import { enforceLimit } from "../../problems/limits.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { Census } from "../agents/census.ts";
-import type { Link } from "../links/link.ts";
+import { Link, type Origin } from "../links/link.ts";
 import type { LinkStore } from "../links/store.ts";
 import { ANY_TYPE } from "../links/types.ts";
 import { outOfLine } from "../out-of-line.ts";
@@ -10,9 +10,9 @@ import { turn } from "../turn.ts";
 import { type Audience, audienceOf } from "./audience.ts";
 import { ChorusInbox } from "./chorus-inbox.ts";
 import type { Inbox } from "./inbox.ts";
-import { ANY_MESSAGE, DOUBLE, type Kind, Kinds, NO_MAIL } from "./kinds.ts";
+import { ANY_MESSAGE, DOUBLE, type Kind, Kinds } from "./kinds.ts";
 import { CODE_BITS, type Mailbag } from "./lane.ts";
-import { filled, type Message, type MessageClass } from "./message.ts";
+import { DoubleMessage, filled, type Message, type MessageClass } from "./message.ts";
 import { type Chorus, Outbox } from "./outbox.ts";
 import { Packer, type Parcels } from "./parcels.ts";
 import { SortedInbox } from "./sorted-inbox.ts";
@@ -39,8 +39,9 @@ interface Letter {
 /** A chorus is read through incoming links when it uses at least this share of them. */
 const DENSE = 1 / 4;
 
-const packFully = outOfLine((post: Post, kind: Kind, tag: number, payload: object | undefined) =>
-  post.packFully(kind, tag, payload),
+const sendAny = outOfLine(
+  (sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined) =>
+    sender._world.post.sendAny(sender, type, target, payload),
 );
 
 /** Takes mail during one phase, and serves it during the next. */
@@ -62,7 +63,8 @@ export class Post {
   private readonly letters = new Map<Agent, Letter[]>();
   /** Of mail for this thread's agents. */
   private droppedHere = 0;
-  private lastDoubleTag = NO_MAIL;
+  /** The listing of the link that a `DoubleMessage` last went along, in this phase. */
+  private checked: Origin | undefined = undefined;
 
   constructor(census: Census, links: LinkStore, lockstep: Lockstep) {
     this.census = census;
@@ -80,20 +82,48 @@ export class Post {
     return this.inbox.slots === 0;
   }
 
-  send(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined): void {
+  /**
+   * Once an agent has sent a `DoubleMessage` on one link of a listing, those on its other links need few checks. In
+   * particular their payloads are not searched for stray keys, which would cost a fifth of the send.
+   */
+  send(
+    sender: Agent,
+    type: MessageClass,
+    target: Link | Agent | string,
+    payload: { body?: unknown } | undefined,
+  ): void {
+    if (
+      target instanceof Link &&
+      target._origin === this.checked &&
+      target._origin.owner === sender &&
+      type === DoubleMessage
+    ) {
+      const body = payload?.body;
+      if (typeof body === "number") {
+        this.outbox.send(target._far, (sender._slot << CODE_BITS) | DOUBLE, body);
+        return;
+      }
+    }
+    sendAny(sender, type, target, payload);
+  }
+
+  sendAny(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined): void {
     const kind = this.kinds.of(type);
     const slot = this.links.reach(sender, target);
-    const tag = (sender._slot << CODE_BITS) | kind.code;
-    if (turn.agent === undefined) this.handDeliver(sender, kind, slot, payload);
-    else this.outbox.send(slot, tag, this.pack(kind, tag, payload));
+    if (turn.agent === undefined) {
+      this.handDeliver(sender, kind, slot, payload);
+      return;
+    }
+    this.outbox.send(slot, (sender._slot << CODE_BITS) | kind.code, this.pack(kind, payload));
+    if (kind.code === DOUBLE && target instanceof Link && target._origin.revision === this.links.revision)
+      this.checked = target._origin;
   }
 
   broadcast(sender: Agent, type: MessageClass, linkType: string | undefined, payload: object | undefined): void {
     const kind = this.kinds.of(type);
     const linkCode = this.links.types.codeOf(linkType);
-    const tag = (sender._slot << CODE_BITS) | kind.code;
-    if (turn.agent === undefined) this.handBroadcast(sender, type, linkType, payload);
-    else this.outbox.broadcast(linkCode, tag, this.packFully(kind, tag, payload));
+    if (turn.agent === undefined) for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
+    else this.outbox.broadcast(linkCode, (sender._slot << CODE_BITS) | kind.code, this.pack(kind, payload));
   }
 
   read(agent: Agent, type: MessageClass | undefined): Message[] {
@@ -124,7 +154,7 @@ export class Post {
     const bags = (chorus === undefined ? lanes : [held]).map((lane) => lane.contents());
     const used = this.kinds.all.filter(({ isSent }) => isSent).map(({ code }) => code);
     for (const kind of this.kinds.all) kind.isSent = false;
-    this.lastDoubleTag = NO_MAIL;
+    this.checked = undefined;
     return { sent, chorus, bags, used, keys: this.kinds.all.map(({ key }) => key), parcels: this.packer.close() };
   }
 
@@ -157,21 +187,8 @@ export class Post {
     this.audiences.clear();
   }
 
-  /**
-   * Looking for stray keys in a payload costs a fifth of a send. So of the `DoubleMessage`s that an agent sends in a
-   * row, only the first is searched.
-   */
-  private pack(kind: Kind, tag: number, payload: object | undefined): number {
-    if (tag === this.lastDoubleTag) {
-      const body = (payload as { body?: unknown } | undefined)?.body;
-      if (typeof body === "number") return body;
-    }
-    return +packFully(this, kind, tag, payload);
-  }
-
-  packFully(kind: Kind, tag: number, payload: object | undefined): number {
+  private pack(kind: Kind, payload: object | undefined): number {
     kind.isSent = true;
-    if (kind.code === DOUBLE) this.lastDoubleTag = tag;
     return this.packer.pack(this.kinds.layout(kind), payload);
   }
 
@@ -246,15 +263,6 @@ export class Post {
   private open({ kind, fields }: Letter): Message {
     const { type } = this.kinds.layout(kind);
     return filled(new type(), type, fields);
-  }
-
-  private handBroadcast(
-    sender: Agent,
-    type: MessageClass,
-    linkType: string | undefined,
-    payload: object | undefined,
-  ): void {
-    for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
   }
 
   private handDeliver(sender: Agent, kind: Kind, slot: number, payload: object | undefined): void {
