@@ -4,14 +4,16 @@ import { Plan, type PlanOptions } from "./plan.ts";
 import { contiguousBins } from "./rules/bins.ts";
 import { cellTallies } from "./rules/cell-tallies.ts";
 import { censusCounts } from "./rules/census-counts.ts";
+import { columnSums } from "./rules/column-sums.ts";
 import { linkTallies } from "./rules/link-tallies.ts";
 import { memberSets } from "./rules/member-sets.ts";
 import { narrowColumns } from "./rules/narrow-columns.ts";
+import { patchSweeps } from "./rules/patch-sweeps.ts";
 import { rememberedQueries } from "./rules/remembered-queries.ts";
 import { runningTotals } from "./rules/running-totals.ts";
 import { safeOperations } from "./rules/safe-operations.ts";
 import { sharedPasses } from "./rules/shared-passes.ts";
-import { cellSweeps } from "./rules/sweeps.ts";
+import { tickSweeps } from "./rules/tick-sweeps.ts";
 
 /** One optimisation. It may change how fast a model runs, and how its sums round, and nothing else. */
 export interface Rule {
@@ -23,7 +25,9 @@ export interface Rule {
 export const RULES: readonly Rule[] = [
   safeOperations,
   narrowColumns,
-  cellSweeps,
+  patchSweeps,
+  tickSweeps,
+  columnSums,
   censusCounts,
   runningTotals,
   cellTallies,

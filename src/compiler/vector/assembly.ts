@@ -65,10 +65,13 @@ export const v128 = {
   shuffle: (value: Wasm, bytes: readonly number[]) => simd(0x0d, bytes)(value, value),
   not: simd(0x4d),
   and: simd(0x4e),
+  andNot: simd(0x4f),
   or: simd(0x50),
   /** Bits of the first operand where the third has ones, and elsewhere of the second. */
   select: simd(0x52),
 };
+
+export const f64 = { add: instruction(0xa0), lane: (value: Wasm, lane: number) => simd(0x21, lane)(value) };
 
 export const i32x4 = {
   splat: simd(0x11),

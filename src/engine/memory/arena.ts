@@ -58,14 +58,14 @@ export class Arena implements Sharing {
 
   /** Zeroed, and costing no resident memory until it is written. */
   array<Values extends NumberArray>(
-    kind: { new (length: number): Values; new (buffer: ArrayBufferLike, offset: number, length: number): Values },
+    kind: { readonly BYTES_PER_ELEMENT: number; new (buffer: ArrayBufferLike, offset: number, length: number): Values },
     length: number,
     number: number,
   ): Values {
     const place = this.layout.places.get(number);
-    return place && this.buffer
-      ? new kind(this.buffer, place.offset + this.thread * place.stride, length)
-      : new kind(length);
+    if (place && this.buffer) return new kind(this.buffer, place.offset + this.thread * place.stride, length);
+    // V8 would keep a small array on its heap, where machine code cannot know its address.
+    return new kind(new ArrayBuffer(length * kind.BYTES_PER_ELEMENT), 0, length);
   }
 }
 

@@ -1,0 +1,210 @@
+import { type Code, js } from "../../emit/code.ts";
+import { commitTick } from "../../emit/commit.ts";
+import type { Emitter } from "../../emit/emitter.ts";
+import type { Frame } from "../../emit/frame.ts";
+import { FLOAT64, storageFor } from "../../emit/storage.ts";
+import { definePasses, tickTransitionsOf } from "../../emit/ticks.ts";
+import { apply, conjuncts, field, inState, read } from "../../tree/build.ts";
+import type { Node, Operator, Statement } from "../../tree/nodes.ts";
+import { ADD } from "../../tree/operators.ts";
+import type { Behaviour, LoweredTransition, Routine } from "../../tree/program.ts";
+import { isHarmless, traitsOf } from "../../tree/traits.ts";
+import { mapChildren, mapRoots, rootsOf } from "../../tree/walk.ts";
+import { type Column, type Fact, TIME } from "../../tree/world.ts";
+import { type CellTerm, CellTerms, fillsItsGrid } from "../../vector/cell-terms.ts";
+import { forEachMarked } from "../../vector/marks.ts";
+import { FEWEST_SWEPT, type Output, readsNeighbours, Sweep } from "../../vector/sweep.ts";
+import type { Plan } from "../plan.ts";
+import type { Rule } from "../planner.ts";
+import { writtenInTick } from "../tick-effects.ts";
+
+/** What a turn leaves in `PopulationCode.next` and `added`. */
+type Pending = Readonly<Record<"next" | "added", Map<Column, CellTerm>>>;
+
+const testsOf = ({ trigger, guard }: LoweredTransition): Routine[] =>
+  [trigger.kind === "tick" ? trigger.test : undefined, guard].filter((routine) => routine !== undefined);
+
+/** As much of one synchronous tick as a kernel can do. */
+class SweptTick {
+  readonly #plan: Plan;
+  readonly #behaviour: Behaviour;
+  readonly #terms: CellTerms;
+  /** Whether nothing runs in the tick but the agents' own turns and transitions. */
+  readonly #quiet: boolean;
+  /** The values that the kernel keeps for scalar code. */
+  readonly #kept = new Map<CellTerm, Output>();
+
+  constructor(plan: Plan, behaviour: Behaviour) {
+    const { population, self } = behaviour;
+    const written = writtenInTick(plan, behaviour);
+    const { grounds, scalars } = plan.model;
+    const held = new Set<Fact>([
+      ...[TIME, population.life, population.state, ...population.inLeaf, ...population.attributes.values()],
+      ...grounds.flatMap(({ patches }) => [...patches.values()]),
+      ...scalars.filter(({ kind }) => kind === "parameter"),
+    ]);
+    const isSteady = (fact: Fact) => held.has(fact) || (written !== "anything" && !written.has(fact));
+    this.#plan = plan;
+    this.#behaviour = behaviour;
+    this.#terms = new CellTerms(plan, fillsItsGrid(plan, population) ? population.grid : undefined, self, isSteady);
+    this.#quiet = written !== "anything";
+  }
+
+  plan(): void {
+    const plan = this.#plan;
+    const { population, turn } = this.#behaviour;
+    const transitions = tickTransitionsOf(this.#behaviour);
+    const pending: Pending = { next: new Map(), added: new Map() };
+    const { statements } = plan.bodyOf(turn);
+    const whole = this.#follow(statements, this.#terms.constant(true), pending) && this.#quiet;
+    const mayFire = this.#quiet && transitions.length > 0 ? this.#mayFire(transitions) : undefined;
+    const marks = mayFire?.kind === "operation" ? this.#keep(mayFire) : undefined;
+
+    const later = transitions.flatMap((transition) => [...testsOf(transition), transition.actions]);
+    for (const routine of later) this.#liftQueries(routine);
+    if (whole) plan.setBody(turn, { statements: this.#letsFor(later, statements) });
+    this.#liftQueries(turn);
+    const outputs = [...(whole ? this.#outputsOf(pending) : []), ...this.#kept.values()];
+    if (outputs.length === 0 && !whole) return;
+
+    const sweep = new Sweep(plan, this.#terms, population.declared.count, outputs);
+    plan.notes.push(`${whole ? "the" : "part of the"} tick of ${population.name} is done in ${sweep.lanes.name}`);
+    plan.ticks.set(population, (frame, plain) => {
+      if (whole || marks)
+        return commitTick(frame, population, (inner) => {
+          sweep.run(inner);
+          this.#finish(inner, whole, marks);
+        });
+      sweep.run(frame.with({ tickOf: undefined }));
+      plain(frame);
+    });
+  }
+
+  /** The passes that are left to scalar code. Only the marked try their transitions. */
+  #finish(frame: Frame, whole: boolean, marks: Output | undefined): void {
+    const { program } = frame;
+    const { count } = this.#behaviour.population.declared;
+    if (tickTransitionsOf(this.#behaviour).length === 0) return;
+    const passes = definePasses(program, this.#behaviour);
+    const calling = (some: readonly Code[]) => (inner: Frame, agent: Code) => {
+      for (const pass of some) inner.line(js`${pass}(${agent});`);
+    };
+    if (!whole) frame.count(js`slot`, 0, count, calling(passes.slice(0, -1)));
+    const choose = calling(whole ? passes : passes.slice(-1));
+    if (marks) forEachMarked(frame, marks.array(program), count, choose);
+    else frame.count(js`slot`, 0, count, choose);
+  }
+
+  /** Takes note of all the lets that it can, and tells whether every statement has a vector form. */
+  #follow(statements: readonly Statement[], reached: CellTerm, pending: Pending): boolean {
+    const terms = this.#terms;
+    const followed = statements.map((statement) => {
+      if (statement.kind === "declare") return terms.bind(statement.local, statement.value);
+      if (statement.kind === "if") {
+        const test = terms.of(statement.test);
+        const [no, yes] = [terms.constant(false), terms.constant(true)];
+        const arm = (inner: readonly Statement[], taken: CellTerm) =>
+          this.#follow(inner, terms.all([reached, taken]), pending);
+        const arms = [arm(statement.whenTrue, test ?? no), arm(statement.whenFalse, terms.choose(test ?? no, no, yes))];
+        return !!test && arms.every(Boolean);
+      }
+      if (statement.kind !== "write" || !terms.isSubject(statement.subject)) return false;
+      return statement.writes.every(({ column, value }) => {
+        if (column.kind !== "attribute" || column.population !== this.#behaviour.population) return false;
+        const [given, start] = terms.ofAll([value, field(column, statement.subject)]) ?? [];
+        if (!given) return false;
+        const apart = statement.adds && this.#plan.writesTo(column).sets;
+        const target = apart ? pending.added : pending.next;
+        const before = target.get(column) ?? (apart ? terms.constant(0) : start);
+        target.set(column, terms.choose(reached, statement.adds ? terms.apply(ADD, before, given) : given, before));
+        return true;
+      });
+    });
+    return followed.every(Boolean);
+  }
+
+  #outputsOf(pending: Pending): Output[] {
+    return (["next", "added"] as const).flatMap((kind) =>
+      [...pending[kind]].map(([column, value]) => ({
+        value,
+        storage: kind === "next" ? this.#plan.storageOf(column) : FLOAT64,
+        array: (program: Emitter) => program.of(column.population)[kind].get(column) as Code,
+      })),
+    );
+  }
+
+  /** False only of an agent that would take no transition, and make no draw or fault in finding that out. */
+  #mayFire(transitions: readonly LoweredTransition[]): CellTerm {
+    const terms = this.#terms;
+    const { self, population } = this.#behaviour;
+    const needs = (transition: LoweredTransition) => {
+      const tests = [
+        inState(read(self), population.chart.spans[transition.declared.from]),
+        ...testsOf(transition).flatMap((routine) => conjuncts(this.#plan.bodyOf(routine).value)),
+      ];
+      const harmful = tests.findIndex((test) => !isHarmless(test));
+      return terms.all(tests.slice(0, harmful < 0 ? undefined : harmful).flatMap((test) => terms.of(test) ?? []));
+    };
+    return terms.any(transitions.map(needs));
+  }
+
+  /** The lets that some routines need. */
+  #letsFor(routines: readonly Routine[], statements: readonly Statement[]): Statement[] {
+    const localsOf = (node: Node) => [...traitsOf(node).locals];
+    const needed = new Set(routines.flatMap((routine) => rootsOf(this.#plan.bodyOf(routine)).flatMap(localsOf)));
+    const lets = statements.toReversed().filter((statement) => {
+      if (statement.kind !== "declare" || !needed.has(statement.local)) return false;
+      for (const local of localsOf(statement.value)) needed.add(local);
+      return true;
+    });
+    return lets.reverse();
+  }
+
+  /** Has a routine read what the kernel has kept, in place of searching the neighbours. */
+  #liftQueries(routine: Routine): void {
+    const lift = (node: Node): Node => {
+      const { searches, reads } = traitsOf(node);
+      if (!searches) return node;
+      const term = this.#terms.of(node);
+      if (term?.kind === "constant" && !term.truth) return { kind: "constant", type: node.type, value: term.value };
+      if (!term || !readsNeighbours([term])) return "search" in node ? node : mapChildren(node, lift);
+      const kept = this.#keep(term);
+      const emit: Operator["emit"] = ([agent], { program }) =>
+        js`${kept.array(program)}[${agent}]${term.truth ? js` === 1` : js``}`;
+      const operator = {
+        name: "swept",
+        about: term,
+        type: node.type,
+        reads: [...reads],
+        emit,
+        range: () => term.range,
+      };
+      return apply(operator, [read(this.#behaviour.self)]);
+    };
+    this.#plan.setBody(routine, mapRoots(this.#plan.bodyOf(routine), lift));
+  }
+
+  #keep(value: CellTerm): Output {
+    const storage = storageFor(value.range);
+    const { count } = this.#behaviour.population.declared;
+    const array = (program: Emitter) => program.once(value, () => program.scratch(js`swept`, storage, count));
+    const kept = this.#kept.get(value) ?? { value, storage, array };
+    this.#kept.set(value, kept);
+    return kept;
+  }
+}
+
+/**
+ * Runs a synchronous tick column by column. Where a population fills its grid and stays put, its neighbours are offsets
+ * in those columns. What has no vector form stays in scalar code, which reads the kernel's results.
+ */
+export const tickSweeps: Rule = {
+  name: "tick sweeps",
+  apply(plan) {
+    for (const behaviour of plan.model.behaviours) {
+      const { synchronous, mortal, declared } = behaviour.population;
+      const acts = behaviour.turn.statements.length + tickTransitionsOf(behaviour).length > 0;
+      if (synchronous && acts && !mortal && declared.count >= FEWEST_SWEPT) new SweptTick(plan, behaviour).plan();
+    }
+  },
+};
