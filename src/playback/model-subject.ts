@@ -1,7 +1,7 @@
 /** A compiled JSON model, as something to watch. */
 import type { CompiledModel } from "../compiler/interface.ts";
 import type { AgentType, CheckedModel, Population, Transition } from "../model/checked.ts";
-import type { Bounds, Cells, Space } from "../model/checked-spaces.ts";
+import type { Bounds, Cells, Network, Space } from "../model/checked-spaces.ts";
 import type { NetworkOutline, Outline, PopulationOutline, Trait, TransitionOutline } from "./outline.ts";
 import type { Subject } from "./subject.ts";
 
@@ -93,7 +93,7 @@ function populationOutline(model: CheckedModel, population: Population): Populat
   ];
   return {
     name: population.name,
-    type: type.name,
+    count: population.count,
     space: type.space && spaceOutline(model, type.space),
     states: type.states.map(({ name, parent, initial }) => ({ name, parent, initial })),
     initialState: type.initialState,
@@ -135,15 +135,22 @@ function cellBounds({ width, height, size }: Cells, [x, y]: readonly number[]): 
 }
 
 function networksOf({ populations, linkTypes }: CheckedModel): NetworkOutline[] {
-  return [
-    ...populations.flatMap(({ name, network }, position) =>
-      network ? [{ name, from: position, to: position, directed: network.directed }] : [],
-    ),
-    ...linkTypes.map(({ name, from, to, directed }) => ({
-      name,
-      from: populations.indexOf(from),
-      to: populations.indexOf(to),
-      directed,
-    })),
-  ];
+  const own = populations.flatMap((each) =>
+    each.network ? { ...each.network, name: each.name, from: each, to: each } : [],
+  );
+  return [...own, ...linkTypes].map(({ name, from, to, directed, topology }) => ({
+    name,
+    from: populations.indexOf(from),
+    to: populations.indexOf(to),
+    directed,
+    size: expectedLinks(topology, from.count, to.count),
+  }));
+}
+
+/** A low estimate. */
+function expectedLinks(topology: Network["topology"], sources: number, targets: number): number {
+  if (topology.kind === "random") return (topology.p * sources * targets) / 2;
+  if (topology.kind === "small_world") return (topology.k * sources) / 2;
+  if (topology.kind === "scale_free") return topology.m * (sources - topology.m);
+  return topology.kind === "table" ? topology.from.length / 2 : 0;
 }

@@ -36,7 +36,8 @@ export interface ParameterOutline {
 
 export interface PopulationOutline {
   readonly name: string;
-  readonly type: string;
+  /** At the start. */
+  readonly count: number;
   /** `cell` is the side of a grid's cells. */
   readonly space?: { readonly bounds: Bounds; readonly cell?: number; readonly torus?: boolean };
   readonly states: readonly StateOutline[];
@@ -87,6 +88,8 @@ export interface NetworkOutline {
   readonly from: number;
   readonly to: number;
   readonly directed: boolean;
+  /** About how many links it starts with. */
+  readonly size: number;
 }
 
 /** Links and flows refer to blocks and levels by position. A flow with one end crosses the model's boundary. */

@@ -2,13 +2,15 @@
 import type { Outline } from "./outline.ts";
 import { Sampler } from "./sampler.ts";
 import { type Column, type Crowd, firstDisplay, type Scene, SceneTaker } from "./scene.ts";
-import { type RunChoice, SeekableRun } from "./seekable-run.ts";
+import type { RunChoice } from "./seekable-run.ts";
 import type { Subject } from "./subject.ts";
 import { tracedCount } from "./timeline.ts";
 
 /** Of each population, unless the model sets `trace_agents`. */
 const AGENTS_RECORDED = 20_000;
-const SCENES = 1000;
+const SCENES = { fewest: 10, most: 1000 };
+/** A scene counts every agent, traced or not, so a very large model gets fewer. */
+const AGENT_READS = 50_000_000;
 const ROOM_BYTES = 6 * 2 ** 20;
 const BYTES_OF_EMPTY_SCENE = 1024;
 
@@ -16,16 +18,31 @@ const BYTES_OF_EMPTY_SCENE = 1024;
 export function recordScenes(subject: Subject, choice: RunChoice): Scene[] {
   const { outline } = subject;
   const taker = new SceneTaker(outline);
-  const sampler = new Sampler<{ scene: Scene; bytes: number }>(outline, {
-    points: SCENES,
+  const agents = outline.populations.reduce((sum, { count }) => sum + count, 0);
+  const span = { ...outline, timeLimit: endOf(subject, choice) || 1, stopsEarly: false };
+  const sampler = new Sampler<{ scene: Scene; bytes: number }>(span, {
+    points: Math.max(SCENES.fewest, Math.min(SCENES.most, Math.floor(AGENT_READS / agents))),
     room: ROOM_BYTES,
     size: ({ bytes }) => bytes,
     take: (run, previous) => compact(taker.take(run, firstDisplay(outline)), outline, previous?.scene),
   });
-  const seekable = new SeekableRun(subject, choice, [sampler]);
-  seekable.seek(Infinity);
-  seekable.release();
+  const run = subject.start(choice);
+  do {
+    run.advanceTo(sampler.due);
+    sampler.visit(run);
+  } while (!run.ended);
+  run.release();
   return sampler.samples.map(({ scene }) => scene);
+}
+
+function endOf(subject: Subject, choice: RunChoice): number {
+  const { timeLimit, stopsEarly } = subject.outline;
+  if (timeLimit !== undefined && !stopsEarly) return timeLimit;
+  const run = subject.start(choice);
+  run.advanceTo(Infinity);
+  const { time } = run;
+  run.release();
+  return time;
 }
 
 /** Cuts a scene down to its traced agents and narrow columns, and counts the bytes that it adds to `previous`. */

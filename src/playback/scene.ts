@@ -57,10 +57,11 @@ export function firstDisplay({ populations, patches }: Outline): Display {
 export class SceneTaker {
   private readonly outline: Outline;
   /** Networks that were once too large are not listed again: listing them is what takes the time. */
-  private readonly crowded = new Set<string>();
+  private readonly crowded: Set<string>;
 
   constructor(outline: Outline) {
     this.outline = outline;
+    this.crowded = new Set(outline.networks.filter(({ size }) => size > MOST_LINKS_DRAWN).map(({ name }) => name));
   }
 
   take(run: WatchedRun, display: Display): Scene {

@@ -37,7 +37,7 @@ function outlineOf(run: Run, { name: title, colorMap = {} }: ModelClass, setting
     });
     return {
       name,
-      type: name,
+      count: ids.length,
       space: grid && (cx || ids.length === 0) ? { bounds: [0, 0, grid.width, grid.height], cell: 1 } : undefined,
       states: [{ name }],
       initialState: 0,
@@ -64,11 +64,12 @@ function outlineOf(run: Run, { name: title, colorMap = {} }: ModelClass, setting
     ),
     populations,
     patches: [],
-    networks: links.types.all.map(({ name, source, target }) => ({
+    networks: links.types.all.map(({ name, source, target, count }) => ({
       name,
       from: position(source),
       to: position(target),
       directed: true,
+      size: count,
     })),
   };
 }

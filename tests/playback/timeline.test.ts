@@ -162,6 +162,13 @@ test("samples of a run of unknown length stay even and within their room", async
   expect(sampler.samples).toEqual([...Array.from({ length: 13 }, (_, at) => 8 * at), 101]);
 });
 
+test("a run with no time limit is recorded up to its last event", async () => {
+  const subject = await subjectOf({ ...walkers, simulation: {} });
+  const end = 3 + Math.hypot(80, 40) / 10;
+  expect(new Timeline(subject).end).toBeCloseTo(end, 12);
+  expect(recordScenes(subject, {}).at(-1)?.time).toBeCloseTo(end, 12);
+});
+
 test("a recording holds the run's own positions, and survives packing", async () => {
   const scenes = recordScenes(await subjectOf(walkers), {});
   const bytes = pack(scenes);

@@ -13,6 +13,7 @@ const TITLES = new Map([
   ["queue", "Queues"],
   ["level", "Levels"],
   ["flow", "Flows"],
+  ["link", "Links"],
   ["user", "Statistics"],
   ["system", "The run"],
 ]);

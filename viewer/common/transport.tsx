@@ -31,7 +31,7 @@ export function Transport(props: TransportProps) {
     ArrowRight: () => onStep(1),
     ArrowLeft: () => onStep(-1),
     Home: () => onSeek(0),
-    End: () => onSeek(length),
+    End: () => onSeek(Infinity),
     "]": () => onSpeed(speeds[speed + 1] ?? props.speed),
     "[": () => onSpeed(speeds[speed - 1] ?? props.speed),
     r: onReset,

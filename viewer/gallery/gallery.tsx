@@ -7,6 +7,7 @@ import { type Glimpse, glimpse, Thumbnail } from "./thumbnail.tsx";
 export function Gallery({ page }: { page: GalleryPage }) {
   const [glimpses, setGlimpses] = useState<readonly Glimpse[]>([]);
   const addressOf = ({ name }: ListedModel) => `/models/${encodeURIComponent(name)}`;
+  const titleOf = (seen?: Glimpse) => (typeof seen === "object" ? seen.outline.title : undefined);
   useEffect(() => {
     (async () => {
       for (const model of page.models) {
@@ -28,7 +29,7 @@ export function Gallery({ page }: { page: GalleryPage }) {
         {page.models.map((model, position) => (
           <a class="card" key={model.name} href={addressOf(model)}>
             <Thumbnail glimpse={glimpses[position]} />
-            <h2>{model.title ?? model.name}</h2>
+            <h2>{model.title ?? titleOf(glimpses[position]) ?? model.name}</h2>
             <p>{model.description}</p>
             <code>{model.file}</code>
           </a>

@@ -55,6 +55,11 @@ export function Report({ page }: { page: ReportPage }) {
         {kind === "calibrate" && <Calibration results={results} timeUnit={outline.timeUnit} />}
         {kind === "optimize" && <Search results={results} />}
         <Series frames={frames} outline={outline} palette={palette} />
+        {playback.caption && (
+          <Section title="Playback" note={playback.caption}>
+            {playback.scenes.length > 0 && <Playback outline={outline} scenes={playback.scenes} palette={palette} />}
+          </Section>
+        )}
         {Object.keys(kpis).length > 0 && (
           <Section
             title={KPI_TITLES[kind] ?? "KPIs"}
@@ -65,11 +70,6 @@ export function Report({ page }: { page: ReportPage }) {
             }
           >
             <KpiTables kpis={kpis} />
-          </Section>
-        )}
-        {playback.caption && (
-          <Section title="Playback" note={playback.caption}>
-            {playback.scenes.length > 0 && <Playback outline={outline} scenes={playback.scenes} palette={palette} />}
           </Section>
         )}
         <Provenance page={page} />

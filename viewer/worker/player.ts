@@ -85,6 +85,7 @@ export class Player {
         this.last.work = performance.now();
         break;
       case "pause":
+        if ((this.goal ?? 0) > this.take.seekable.horizon) this.goal = undefined;
         this.playing = false;
         break;
       case "step":

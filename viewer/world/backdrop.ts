@@ -91,9 +91,10 @@ function drawPaths(pen: Pen, { left, top, scale }: Projection, { nodes, segments
 
 function drawLinks(pen: Pen, { left, top, scale, zoom }: Projection, stage: Stage, { links, crowds }: Scene): void {
   const total = links.reduce((sum, ends) => sum + (ends?.length ?? 0) / 2, 0);
+  const width = (stage.bounds[2] - stage.bounds[0]) * scale;
   pen.save();
   pen.strokeStyle = themeColor("muted");
-  pen.globalAlpha = Math.min(0.55, Math.max(0.04, (10 * Math.sqrt(zoom)) / Math.sqrt(total)));
+  pen.globalAlpha = Math.min(0.55, Math.max(0.04, width / 60 / Math.sqrt(total * zoom)));
   // Lines no wider than a device pixel take the canvas's fast path.
   pen.lineWidth = total > MOST_ARROWS ? 1 / pen.getTransform().a : 1;
   stage.outline.networks.forEach(({ from, to, directed }, network) => {

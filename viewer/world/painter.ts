@@ -9,7 +9,7 @@ import { drawBackdrop } from "./backdrop.ts";
 import type { Projection } from "./camera.ts";
 import { sameColumn } from "./network-layout.ts";
 import { Raster } from "./raster.ts";
-import type { Placement, Stage } from "./stage.ts";
+import { DISC_IN_CELL, type Placement, type Stage } from "./stage.ts";
 
 export interface Picture {
   readonly stage: Stage;
@@ -28,6 +28,7 @@ const LARGEST_TOKEN = 6;
 const VISIBLE_TOKEN = 3.5;
 /** In device pixels. Anything smaller is drawn as a square. */
 const SMALLEST_SHAPE = 1.3;
+const SMALLEST_IN_RANKS = 1.9;
 
 export class Painter {
   private readonly backdrop: CanvasRenderingContext2D;
@@ -90,8 +91,11 @@ export class Painter {
       : palette.magnitudes.pixels;
     const [low, perShade] = categories ? [0, 1] : [range[0], 255 / (range[1] - range[0] || 1)];
     const [left, top, scale] = [view.left * density, view.top * density, view.scale * density];
-    const radius = radiusOf(placement, view) * density;
-    const shape = radius < SMALLEST_SHAPE ? "cell" : placement.shape;
+    let radius = radiusOf(placement, view) * density;
+    // Tiny discs in ranks would make a moiré, so they fill their cells.
+    const tiles = placement.shape === "disc" && placement.toScale && radius < SMALLEST_IN_RANKS;
+    if (tiles) radius /= 2 * DISC_IN_CELL;
+    const shape = tiles || radius < SMALLEST_SHAPE ? "cell" : placement.shape;
     const gap = placement.shape === "cell" && radius >= 4 * density ? 1 : 0;
     const needsHalo = shape === "dart" || scene.heats.length > 0 || scene.links.length > 0 || stage.outline.pathNetwork;
     const halo = needsHalo && radius >= 2.5 * density ? pixel(knownColor(themeColor("surface"))) : 0;

@@ -29,6 +29,8 @@ export interface Placement {
 
 /** Agents that cover this share of a grid are drawn as its cells. */
 const TILED_SHARE = 0.3;
+/** The radius of a disc that stands in a cell of side 1. */
+export const DISC_IN_CELL = 0.41;
 /** As a share of the ring's diameter. */
 export const RING_HALF_WIDTH = 0.025;
 
@@ -103,7 +105,7 @@ export class Stage {
       const filled = (this.firstCount(panel) * cell * cell) / areaOf(panel.bounds);
       const tiled = this.outline.kind === "sdk" || (filled >= TILED_SHARE && this.outline.patches.length === 0);
       if (tiled) return { x, y, shape: "cell", radius: cell / 2, toScale: true };
-      return { x, y, shape: "disc", radius: 0.42 * cell, toScale: true, room: 0.2 * this.spacing(panel) };
+      return { x, y, shape: "disc", radius: DISC_IN_CELL * cell, toScale: true, room: 0.2 * this.spacing(panel) };
     }
     if (heading && !this.turning.has(population) && heading.some((each) => each !== 0)) this.turning.add(population);
     const shape = this.turning.has(population) ? "dart" : "disc";
@@ -125,7 +127,7 @@ export class Stage {
     }
     const pick = (seat: Column) =>
       needed === ids.length ? seat.subarray(0, needed) : new Float64Array(ids).map((id) => seat[id]);
-    return { x: pick(rows.x), y: pick(rows.y), shape: "disc", radius: 0.4 * rows.spacing, toScale: true };
+    return { x: pick(rows.x), y: pick(rows.y), shape: "disc", radius: DISC_IN_CELL * rows.spacing, toScale: true };
   }
 
   private firstCount({ populations }: Panel): number {
