@@ -106,13 +106,13 @@ class Parser extends Grammar<Syntax> {
   }
 }
 
-/** A chain such as `a + b + c` deepens the tree without nesting the parser, and later passes recurse over the tree. */
-function limitHeight(tree: Syntax): void {
-  let level: readonly Syntax[] = [tree];
-  for (let height = 1; level.length > 0; height++) {
-    if (height > LIMITS.expressionDepth.most) throw pastLimit("expressionDepth", level[0].start);
-    level = level.flatMap(childrenOf);
-  }
+/**
+ * A chain such as `a + b + c` deepens the tree without nesting the parser, and later passes recurse over the tree.
+ * They also make a chain of a list, as in `x in (a, b, c)`, so each item counts as one level below the last.
+ */
+function limitHeight(node: Syntax, height = 1): void {
+  if (height > LIMITS.expressionDepth.most) throw pastLimit("expressionDepth", node.start);
+  for (const [index, child] of childrenOf(node).entries()) limitHeight(child, height + Math.max(1, index));
 }
 
 /** Throws a `SyntaxFault` at the first mistake. */

@@ -105,8 +105,13 @@ export async function bundleModule(path: string, entries: Entries): Promise<Modu
       plugins: [runningCopy(entries, used), installedPackages, ownAddresses],
     });
     const [map, code] = outputFiles;
-    // Only classes need their names kept. Naming a closure each time it is made would cost more than a whole rule.
-    return { file, code: code.text.replace(/\b__name\((?!this,)/g, "Object("), map: map.text, entries: used.sort() };
+    // Classes and the top level keep their names. Naming a closure each time it is made would cost more than a rule.
+    return {
+      file,
+      code: code.text.replace(/(?<!^var [\w$]+ = \/\* @__PURE__ \*\/ )\b__name\((?!this,)/gm, "Object("),
+      map: map.text,
+      entries: used.sort(),
+    };
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     throw new TeemError(

@@ -46,10 +46,10 @@ test("an edited file is read again", async () => {
   expect((await importModule(file, entries)).exports.default).toBe(2);
 });
 
-test("closures are not renamed at run time", async () => {
-  const file = join(folderOf({ "a.ts": "export function f() { const g = () => 1; return g(); }" }), "a.ts");
+test("a top-level function keeps its name, and a closure is not renamed each time it is made", async () => {
+  const file = join(folderOf({ "a.ts": "export const f = () => { const g = () => 1; return g(); }" }), "a.ts");
   const { exports } = await importModule(file, entries);
-  expect(exports.f()).toBe(1);
+  expect([exports.f(), exports.f.name]).toEqual([1, "f"]);
   expect(String(exports.f)).not.toContain("__name");
 });
 

@@ -44,7 +44,7 @@ const FORMS = {
     math.fmod(<n>, 3) ¦ float(str(<f>)) ¦ min(<f>, <f>) ¦ (<f> if <b> else <f>) ¦ half(<f>) ¦ (<f> or <f>) ¦ math.degrees(<n>)`),
   n: list(`
     <i> ¦ <f> ¦ (<n> + <n>) ¦ <n> * <n> ¦ <n> - <n> ¦ (<n> // (<n> or 1)) ¦ (<n> % (<n> or 1)) ¦ +<n> ¦ -<n> ¦ (<b>) ¦ abs(<n>)
-    min(<n>, <n>) ¦ max(<n>, <n>, <n>) ¦ max(<g>, default=<n>) ¦ min(<g>, key=lambda p: -abs(p), default=0) ¦ sum(<g>) ¦ sum(<g>, <n>)
+    min(<n>, <n>) ¦ max(<n>, <n>, <n>) ¦ max(<g>, default=<n>) ¦ min(<g>, key=lambda p: -abs(p), default=0) ¦ sum(<g>) ¦ sum(<g>, <n>) ¦ sum(<f> for p in <g>) ¦ sum(p > <n> for p in <g>) ¦ sum(p for p in <g>)
     (<l> + [1, 2.0])[<k> % 2 - 1] ¦ (<d>).get(<n>, <n>) ¦ (<n> and <n>) ¦ (<n> or <n>) ¦ mix(<n>) ¦ mix(q=<n>, p=<n>) ¦ mix(*[<n>, <n>])
     note(<n>) ¦ (lambda p, q=<n>: p - q)(<n>) ¦ math.prod(<g>) ¦ (<n> if <b> else <n>) ¦ max(d.values(), default=1)`),
   b: list(`

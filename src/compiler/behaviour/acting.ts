@@ -54,7 +54,7 @@ function linking(member: "link" | "unlink"): Port {
     member,
     (draft, self, type, population) => {
       const statements: Statement[] = [];
-      const other = draft.agent(draft.population(population));
+      const other = draft.other(population);
       const weight = member === "link" ? keep(statements, draft.number()) : undefined;
       return [
         ...statements,
@@ -69,7 +69,7 @@ function linking(member: "link" | "unlink"): Port {
 function patching(member: "setPatch" | "addPatch"): Port {
   return action(
     member,
-    (draft, self, name) => effects.writePatch(self, String(name), draft.value(), member === "addPatch", draft.place),
+    (draft, self, name) => effects.writePatch(self, String(name), draft.number(), member === "addPatch", draft.place),
     ["name"],
     ({ population }) => eachName(population.ground?.patches.keys() ?? []),
   );
@@ -77,7 +77,7 @@ function patching(member: "setPatch" | "addPatch"): Port {
 
 function send(draft: Draft, _self: Node, message: Name, population: Name, timing: Name): Statement[] {
   const statements: Statement[] = [];
-  const recipient = draft.agent(draft.population(population));
+  const recipient = draft.other(population);
   const letter = { message: message || UNAWAITED, payload: draft.value(), delay: timing ? draft.number() : undefined };
   const deliver = effects.sending(statements, draft.scope, letter, draft.place);
   return [...statements, ...deliver(recipient)];
@@ -113,7 +113,13 @@ export const ACTING = {
     "set",
     (draft, self, name) => {
       const column = effects.writableColumn(populationOf(self), String(name), draft.place);
-      return effects.writeAttribute(self, column, draft.value(), false, draft.place);
+      return effects.writeAttribute(
+        self,
+        column,
+        column.type.kind === "number" ? draft.number() : draft.value(),
+        false,
+        draft.place,
+      );
     },
     ["attr"],
     ({ population }) => eachName(writableIn(population)),
@@ -128,7 +134,7 @@ export const ACTING = {
   ),
   remove: action(
     "remove",
-    (draft, _, population) => effects.remove(draft.agent(draft.population(population))),
+    (draft, _, population) => effects.remove(draft.other(population)),
     ["other"],
     (setting) => eachPopulation(targets(setting)),
   ),

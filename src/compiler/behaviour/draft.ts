@@ -1,10 +1,9 @@
 /** The making of one routine for users' code. */
-import { asNumber } from "../lower/convert.ts";
 import type { Lowering } from "../lower/lowering.ts";
 import type { Scope } from "../lower/scope.ts";
 import { read } from "../tree/build.ts";
 import type { Body, Local, Node } from "../tree/nodes.ts";
-import { ANY, agentOf, type Type } from "../tree/types.ts";
+import { ANY, agentOf, NUMBER, type Type } from "../tree/types.ts";
 import type { Population } from "../tree/world.ts";
 import { IN_CODE } from "./failure.ts";
 
@@ -16,6 +15,8 @@ export interface Setting {
   readonly population: Population;
   /** The populations that it can get views of. */
   readonly seen: readonly Population[];
+  /** The strings that it holds. Routines with these names are tried first. */
+  readonly strings: ReadonlySet<string>;
   readonly awaited: ReadonlySet<string>;
   /** Whether it runs in `on_tick` (undefined), elsewhere ("later"), or both. */
   readonly timings: readonly Name[];
@@ -48,7 +49,7 @@ export class Draft {
   }
 
   get self(): Node {
-    this.#self ??= this.agent(this.setting.population);
+    this.#self ??= this.value(agentOf(this.setting.population));
     return this.#self;
   }
 
@@ -67,11 +68,12 @@ export class Draft {
   }
 
   number(): Node {
-    return asNumber(this.value(), this.place);
+    return this.value(NUMBER);
   }
 
-  agent(population: Population): Node {
-    return this.value(agentOf(population));
+  /** An agent besides the acting one, which comes before it. */
+  other(population: Name): Node {
+    return this.self && this.value(agentOf(this.population(population)));
   }
 }
 

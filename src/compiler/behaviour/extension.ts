@@ -1,5 +1,4 @@
 /** Lowers the actions `python` and `call`. The compiler imports this only for a model with code. */
-import { enter } from "../../engine/behaviour/enter.ts";
 import type { Crowd, Routines } from "../../engine/behaviour/stage.ts";
 import type { SavedValue, Stateful } from "../../engine/memory/saved.ts";
 import type { AgentType, CheckedModel } from "../../model/checked.ts";
@@ -11,13 +10,14 @@ import type { Extension, ExtensionFactory, ExtensionHost, ExtensionInstance } fr
 import { asValue, NONE_VALUE, tuple } from "../lower/convert.ts";
 import type { Lowering } from "../lower/lowering.ts";
 import { refuse, type Scope } from "../lower/scope.ts";
-import { apply } from "../tree/build.ts";
+import { apply, constant } from "../tree/build.ts";
 import type { Operator, Statement } from "../tree/nodes.ts";
 import { populationOf } from "../tree/traits.ts";
-import { NUMBER } from "../tree/types.ts";
+import { ANY, NUMBER } from "../tree/types.ts";
 import type { Population } from "../tree/world.ts";
 import { type CodeAction, codeActionsOf } from "./code-actions.ts";
 import { writableIn } from "./draft.ts";
+import { entranceTo } from "./entrance.ts";
 import { placedFailure } from "./failure.ts";
 import { interned } from "./interned.ts";
 import type { CodeOptions } from "./options.ts";
@@ -65,11 +65,13 @@ function crowdOf(population: Population, host: ExtensionHost): Crowd {
   };
 }
 
-/** Each is read when it is asked for, since a sweep or a slider may have changed it. */
+/** One that a sweep or a slider can change is read when it is asked for. */
 function paramsOf({ setting }: Repertoire, routines: Routines): Readonly<Record<string, number>> {
   const params = {};
-  for (const name of [...parametersOf(setting).keys()].map(interned)) {
-    Object.defineProperty(params, name, { enumerable: true, get: () => routines.parameter(name) });
+  for (const [name, { address, value }] of parametersOf(setting)) {
+    const key = interned(name);
+    const access = setting.lowering.varying.has(address) ? { get: () => routines.parameter(key) } : { value };
+    Object.defineProperty(params, key, { enumerable: true, ...access });
   }
   return Object.freeze(params);
 }
@@ -127,12 +129,14 @@ class Behaviour implements Extension {
       lets: lets.map(([name]) => interned(name)),
       inTurn,
     });
-    const values = [
-      given("payload"),
-      given("sender"),
-      lets.length > 0 ? tuple(lets.map(([, node]) => node)) : NONE_VALUE,
-    ];
-    return [{ kind: "evaluate", value: apply(operator, [self, ...values.map(asValue)], { path: call.path }) }];
+    const values = [given("payload"), given("sender"), ...lets.map(([, node]) => node)];
+    const list = values.every((value) => value === NONE_VALUE)
+      ? constant(
+          values.map(() => null),
+          ANY,
+        )
+      : asValue(tuple(values));
+    return [{ kind: "evaluate", value: apply(operator, [self, list], { path: call.path }) }];
   }
 
   finish(): void {
@@ -143,9 +147,11 @@ class Behaviour implements Extension {
     );
     for (const population of new Set(this.#sites.map((site) => site.population))) {
       const sites = this.#sites.filter((site) => site.population === population);
-      const uses = [...new Set(sites.map(({ script }) => script))].flatMap((script) => script.uses);
+      const scripts = [...new Set(sites.map(({ script }) => script))];
+      const uses = scripts.flatMap((script) => script.uses);
+      const strings = new Set(scripts.flatMap((script) => script.strings ?? []));
       const timings = [...new Set(sites.map(({ inTurn }) => (inTurn ? undefined : "later")))];
-      const setting = { lowering, population, seen: seenBy(uses, population, lowering), awaited, timings };
+      const setting = { lowering, population, seen: seenBy(uses, population, lowering), strings, awaited, timings };
       this.#repertoires.set(population, new Repertoire(setting, uses));
     }
   }
@@ -155,14 +161,16 @@ class Behaviour implements Extension {
     const crowds = populations.map((population) => crowdOf(population, host));
     const scripts = [...new Set(this.#sites.map(({ script }) => script))];
     const instances = scripts.map((script) => script.instantiate());
+    const found = { slots: new Int32Array(Math.max(0, ...populations.map(({ capacity }) => capacity))), count: 0 };
     const externals = [...this.#repertoires].flatMap(([population, repertoire]) => {
       const source = new Source();
       source.body.line(js`return ${repertoire.emit(source, host)};`);
       const routines = source.instantiate() as Routines;
+      const directory = repertoire.directory(host);
       const { awaited } = repertoire.setting;
       const shared = {
-        routines,
         clock: host.clock,
+        found,
         crowds,
         own: crowds[population.index],
         params: paramsOf(repertoire, routines),
@@ -174,7 +182,10 @@ class Behaviour implements Extension {
           const instance = instances[scripts.indexOf(script)];
           const failure = (error: unknown, slot: number) =>
             placedFailure(instance.failure(error, call), `agent ${slot} of "${population.name}"`);
-          return [operator, enter({ ...shared, lets, inTurn }, instance.rule(call.name), failure)] as const;
+          return [
+            operator,
+            entranceTo(instance.rule(call.name, directory), { ...shared, lets, inTurn }, routines, failure),
+          ] as const;
         });
     });
     return {

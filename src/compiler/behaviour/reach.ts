@@ -3,6 +3,8 @@
  * births, and the planner knows as much about it as about declared actions.
  */
 
+import type { AnyFunction } from "../extension.ts";
+
 /** One mention of a member, under its TypeScript name. */
 export interface Use {
   readonly member: string;
@@ -13,6 +15,16 @@ export interface Use {
   /** Where in the Python it is, if the object is known to be an agent or the api. */
   readonly offset?: number;
 }
+
+/** A routine that takes the acting agent's slot, if `hasSelf`, and then so many numbers. */
+export interface Direct {
+  readonly run: AnyFunction;
+  readonly hasSelf: boolean;
+  readonly numbers: number;
+}
+
+/** Finds the one routine that is all that a use comes to, if there is such a routine. */
+export type Directory = (use: Use) => Direct | undefined;
 
 /** Stands for every member. */
 export const ANYTHING = "*";
@@ -37,9 +49,15 @@ function membersNamed(text: string): string[] | undefined {
 }
 
 /** A function's text tells which members it uses, but not with what: that may be worked out anywhere. */
-export function usesOfFunction(run: (...values: never[]) => unknown): Use[] {
+export function usesOfFunction(run: AnyFunction): Use[] {
   const members = membersNamed(Function.prototype.toString.call(run)) ?? [ANYTHING];
   return [...new Set(["get", "set", "pos", ...members])].map((member) => ({ member, literals: new Map() }));
+}
+
+/** Roughly: this only decides which names are compared first. */
+export function stringsOfFunction(run: AnyFunction): string[] {
+  const text = Function.prototype.toString.call(run);
+  return [...text.matchAll(/["'`]([^"'`\n]*)["'`]|\.(state)\b/g)].map(([, quoted, member]) => quoted ?? member);
 }
 
 export function usesOf(uses: readonly Use[], ...members: readonly string[]): Use[] {

@@ -21,21 +21,24 @@ const BUILT_IN = ["state", "id", "heading", "x", "y", "cx", "cy"];
 const FROM_SELF = ["dx", "dy", "distance", "bearing"];
 
 /** It counts as something that may fail, so that it is never left out. */
-const PUSH: Operator = { name: "push", type: NUMBER, faults: true, emit: ([list, item]) => js`${list}.push(${item})` };
+const PUSH: Operator = {
+  name: "push",
+  type: NUMBER,
+  faults: true,
+  emit: ([list, item]) => js`${list}.slots[${list}.count++] = ${item}`,
+};
 
 export function parametersOf({ lowering, population }: Pick<Setting, "lowering" | "population">) {
   return new Map([...lowering.model.parameters, ...population.type.parameters].map((each) => [each.name, each]));
 }
 
-/** The acting agent, or one of a population. */
-function subject(draft: Draft, population: Name): Node {
-  const { self } = draft;
-  return population === undefined ? self : draft.agent(draft.population(population));
+function attributeOf(draft: Draft, agent: Node, name: Name): Body {
+  const value = member(agent, String(name), draft.scope, draft.place);
+  return { statements: [], value: value.type.kind === "number" ? value : asValue(value) };
 }
 
-function viewed({ population, seen }: Setting, names: (of: Population, own: boolean) => Iterable<string>): Name[][] {
-  const own = eachName([undefined], () => eachName(names(population, true)));
-  return [...own, ...eachPopulation(seen, (other) => eachName(names(other, false)))];
+function coordinateOf(draft: Draft, agent: Node, axis: Name): Body {
+  return { statements: [], value: positionOf(agent, draft.place)[axis === "x" ? 0 : 1] };
 }
 
 function inStateOf(draft: Draft, source: Source, state: Name): Search {
@@ -46,6 +49,9 @@ function inStateOf(draft: Draft, source: Source, state: Name): Search {
       : inState(agent, population.chart.spans[stateNamed(population, state, draft.place)]);
   });
 }
+
+/** The code's line is what places a fault. Noting a place here too would only make the routine too long to inline. */
+const unplaced = (sampler: Operator): Operator => ({ ...sampler, faults: false });
 
 function drawing(name: string, lower: (draft: Draft) => Node): Port {
   return { members: [name], keys: [], choices: () => [[]], lower: (draft) => ({ value: draft.self && lower(draft) }) };
@@ -108,23 +114,30 @@ function eachWayOfLinks(setting: Setting, rest: (ends: readonly Population[]) =>
 }
 
 export const READING = {
+  readOwn: {
+    members: ["get"],
+    keys: ["attr"],
+    choices: ({ population }) => eachName(new Set([...population.attributes.keys(), ...BUILT_IN])),
+    lower: (draft, name) => attributeOf(draft, draft.self, name),
+  },
+  ownPosition: {
+    members: ["pos"],
+    keys: ["axis"],
+    choices: () => eachName(["x", "y"]),
+    lower: (draft, axis) => coordinateOf(draft, draft.self, axis),
+  },
   read: {
     members: ["get"],
     keys: ["view", "attr"],
-    choices: (setting) =>
-      viewed(setting, (of, own) => new Set([...of.attributes.keys(), ...BUILT_IN, ...(own ? [] : FROM_SELF)])),
-    lower(draft, population, name) {
-      const value = member(subject(draft, population), String(name), draft.scope, draft.place);
-      return { value: value.type.kind === "number" ? value : asValue(value) };
-    },
+    choices: ({ seen }) =>
+      eachPopulation(seen, ({ attributes }) => eachName(new Set([...attributes.keys(), ...BUILT_IN, ...FROM_SELF]))),
+    lower: (draft, population, name) => attributeOf(draft, draft.other(population), name),
   },
   position: {
     members: ["pos"],
     keys: ["view", "axis"],
-    choices: (setting) => viewed(setting, ({ space }) => (space ? ["x", "y"] : [])),
-    lower: (draft, population, axis) => ({
-      value: positionOf(subject(draft, population), draft.place)[axis === "x" ? 0 : 1],
-    }),
+    choices: ({ seen }) => eachPopulation(seen, () => eachName(["x", "y"])),
+    lower: (draft, population, axis) => coordinateOf(draft, draft.other(population), axis),
   },
   parameter: {
     members: ["params"],
@@ -140,10 +153,10 @@ export const READING = {
   },
 
   random: drawing("random", ({ place }) => apply(RANDOM, [], place)),
-  uniform: drawing("uniform", (draft) => apply(UNIFORM, [draft.number(), draft.number()], draft.place)),
-  normal: drawing("normal", (draft) => apply(NORMAL, [draft.number(), draft.number()], draft.place)),
+  uniform: drawing("uniform", (draft) => apply(unplaced(UNIFORM), [draft.number(), draft.number()], draft.place)),
+  normal: drawing("normal", (draft) => apply(unplaced(NORMAL), [draft.number(), draft.number()], draft.place)),
   integers: drawing("integers", (draft) =>
-    apply(RANDOM_INTEGER, [draft.number(), subtract(draft.number(), number(1))], draft.place),
+    apply(unplaced(RANDOM_INTEGER), [draft.number(), subtract(draft.number(), number(1))], draft.place),
   ),
 
   population: {
@@ -190,7 +203,7 @@ export const READING = {
     choices: (setting) => eachWayOfLinks(setting, () => eachPopulation([setting.population, ...setting.seen])),
     lower(draft, type, way, population) {
       const source = linksOf(draft, type, way);
-      const other = draft.agent(draft.population(population));
+      const other = draft.other(population);
       if (source.kind !== "linked" || populationOf({ type: searches.itemType(source) }) !== populationOf(other))
         return { value: NONE_VALUE };
       const { network, direction } = source;

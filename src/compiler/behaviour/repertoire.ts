@@ -9,12 +9,16 @@ import { Refusal } from "../lower/scope.ts";
 import type { Body } from "../tree/nodes.ts";
 import type { Exposed } from "../tree/program.ts";
 import { ACTING } from "./acting.ts";
+import { defineChooser } from "./chooser.ts";
 import { Draft, type Name, type Port, type Setting } from "./draft.ts";
-import { interned } from "./interned.ts";
-import { type Use, usesOf } from "./reach.ts";
+import { type Directory, type Use, usesOf } from "./reach.ts";
 import { READING } from "./reading.ts";
 
-const PORTS: Readonly<Record<keyof Routines, Port>> = { ...READING, ...ACTING };
+const PORTS: Readonly<Record<Exclude<keyof Routines, "check">, Port>> = { ...READING, ...ACTING };
+
+/** The members that `Api` and `Self` only pass on. */
+const READS = ["readOwn", "parameter", "random", "uniform", "normal", "count", "sum", "mean", "patch"] as const;
+const EFFECTS = ["write", "setPatch", "addPatch", "step", "moveBy", "moveRandom", "forward", "turn"] as const;
 
 interface Choice {
   readonly names: readonly Name[];
@@ -23,7 +27,7 @@ interface Choice {
 
 function allows({ literals, own }: Use, key: string, name: Name, { awaited, population }: Setting): boolean {
   if (key === "other") return literals.get("target") !== null || name === population.name;
-  if (key === "view") return !own || name === undefined;
+  if (key === "view") return !own;
   if (key.startsWith("?"))
     return (
       name === undefined ||
@@ -37,22 +41,30 @@ function allows({ literals, own }: Use, key: string, name: Name, { awaited, popu
   return literal === undefined || literal === (name ?? null);
 }
 
+function fits(use: Use, { keys }: Port, names: readonly Name[], setting: Setting): boolean {
+  return keys.every((key, k) => allows(use, key, names[k], setting));
+}
+
 export class Repertoire {
   readonly setting: Setting;
   readonly #choices = new Map<Port, readonly Choice[]>();
 
   constructor(setting: Setting, uses: readonly Use[]) {
     this.setting = setting;
+    const served = new Set<Use>();
     for (const port of Object.values(PORTS)) {
       const leading = usesOf(uses, ...port.members);
-      const fits = (use: Use, names: readonly Name[]) =>
-        port.keys.every((key, k) => allows(use, key, names[k], setting));
       const wanted =
-        leading.length === 0 ? [] : port.choices(setting).filter((names) => leading.some((use) => fits(use, names)));
+        leading.length === 0
+          ? []
+          : port.choices(setting).filter((names) => leading.some((use) => fits(use, port, names, setting)));
       const choices = wanted.flatMap((names) => this.#expose(port, names));
       this.#choices.set(port, choices);
-      for (const use of leading) if (!choices.some(({ names }) => fits(use, names))) this.#warn(port, use);
+      // Looking a population up is only a step towards the routine that a use is after.
+      if (port !== PORTS.population)
+        for (const use of leading) if (choices.some(({ names }) => fits(use, port, names, setting))) served.add(use);
     }
+    for (const use of uses) if (!served.has(use)) this.#warn(use);
   }
 
   #lower(port: Port, names: readonly Name[], draft = new Draft(this.setting)): Partial<Body> | Refusal {
@@ -80,12 +92,14 @@ export class Repertoire {
   }
 
   /** A use that no routine serves will raise. The reason can be given now if its names are all written out. */
-  #warn(port: Port, { offset, literals, own }: Use): void {
+  #warn({ member, offset, literals, own }: Use): void {
     const { lowering, population, seen } = this.setting;
-    if (offset === undefined || !lowering.model.populations.includes(population.declared)) return;
+    const ports = Object.values(PORTS).filter(({ members }) => members.includes(member));
+    const port = ports.at(own ? 0 : -1);
+    if (!port || offset === undefined || !lowering.model.populations.includes(population.declared)) return;
     const other = (seen[0] ?? population).name;
     const implied = new Map([
-      ["view", own ? null : other],
+      ["view", other],
       ["other", other],
       ["timing", null],
     ]);
@@ -111,46 +125,38 @@ export class Repertoire {
     throw new Fault(found?.message ?? "Expected a name as a string", found?.hint);
   }
 
-  /** The routine for names that are known before the run. */
-  find(member: keyof Routines, ...names: readonly Name[]): Exposed | undefined {
-    return this.#choices.get(PORTS[member])?.find((choice) => choice.names.every((name, k) => name === names[k]))
-      ?.exposed;
+  /** An effect is left out if the acting agent may have been removed by then. */
+  directory(host: ExtensionHost): Directory {
+    const mayEnd = [PORTS.remove, PORTS.spawn].some((port) => this.#choices.get(port)?.length);
+    const ports = [...READS, ...(mayEnd ? [] : EFFECTS)].map((member) => PORTS[member]);
+    return (use) => {
+      const port = ports.find(({ members }) => members.includes(use.member));
+      // A name that is worked out may be one that has no routine.
+      if (!port?.keys.every((key) => use.literals.has(key) || key === "timing" || key.startsWith("?")))
+        return undefined;
+      const [choice, other] =
+        this.#choices.get(port)?.filter(({ names }) => fits(use, port, names, this.setting)) ?? [];
+      if (!choice || other) return undefined;
+      const { parameters, stream } = choice.exposed;
+      const values = parameters.slice(stream === "actor" ? 1 : 0);
+      if (values.some(({ type }) => type.kind !== "number")) return undefined;
+      return { run: host.routine(choice.exposed), hasSelf: stream === "actor", numbers: values.length };
+    };
   }
 
-  /**
-   * Declares `Routines`, as comparisons of each name in turn. Where code passes a constant, V8 inlines these and folds
-   * them away.
-   */
+  /** Declares `Routines`. */
   emit(source: Source, host: ExtensionHost): Code {
     const members = Object.entries(PORTS).map(([member, port]) => {
-      const choices = this.#choices.get(port) ?? [];
-      const names = port.keys.map((_, k) => js`name${k}`);
-      const arity = choices.reduce((most, { exposed }) => Math.max(most, exposed.parameters.length), 0);
-      const values = Array.from({ length: arity }, (_, k) => js`value${k}`);
-      const all = join([...names, ...values]);
-      const miss = source.bind((...given: unknown[]) => this.#miss(port, given), js`miss`);
-
-      const chooser = (among: readonly Choice[], depth: number): Code => {
-        const tests = [...new Set(among.map((choice) => choice.names[depth]))].map((name) => {
-          const rest = among.filter((choice) => choice.names[depth] === name);
-          const isLast = depth + 1 >= names.length;
-          const call = isLast
-            ? js`${source.bind(host.routine(rest[0].exposed), js`routine`)}(${join(values)})`
-            : js`${chooser(rest, depth + 1)}(${all})`;
-          if (names.length === 0) return js`return ${call};`;
-          const test = name === undefined ? js`== null` : js`=== ${source.bind(interned(name), js`name`)}`;
-          return js`if (${names[depth]} ${test}) return ${call};`;
-        });
-        const name = source.name(js`choose`);
-        const body = source.body.nest(js`const ${name} = (${all}) =>`);
-        for (const line of [...tests, js`return ${miss}(${join(names)});`]) body.line(line);
-        return name;
-      };
-      return js`[${source.bind(member, js`member`)}]: ${chooser(choices, 0)}`;
+      const options = (this.#choices.get(port) ?? []).map(({ names, exposed }) => {
+        return { names, parameters: exposed.parameters, run: host.routine(exposed) };
+      });
+      const miss = (...names: unknown[]) => this.#miss(port, names);
+      const chooser = defineChooser(source, { depth: port.keys.length, options, miss }, this.setting.strings);
+      return js`[${source.bind(member, js`member`)}]: ${chooser}`;
     });
     // With a prototype of its own, V8 tells this object from every other program's, and takes its members for constants.
     const routines = source.name(js`routines`);
-    source.body.line(js`const ${routines} = Object.create({ ${join(members)} });`);
+    source.body.line(js`const ${routines} = Object.create({ check() {}, ${join(members)} });`);
     return routines;
   }
 }

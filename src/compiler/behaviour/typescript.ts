@@ -1,36 +1,24 @@
 /** The functions that a type's `call` actions name: the caller's own, or its module's. */
-import type { Rule } from "../../engine/behaviour/enter.ts";
 import type { AgentType } from "../../model/checked.ts";
-import { Fault } from "../../problems/fault.ts";
 import { type Problem, problem } from "../../problems/problem.ts";
 import { suggest } from "../../problems/suggest.ts";
 import type { CodeAction } from "./code-actions.ts";
+import { ENTRANCE } from "./entrance.ts";
 import { type CodeOptions, exporters, type SourcePosition, type UserModule } from "./options.ts";
-import { UNREAD, usesOfFunction } from "./reach.ts";
-import type { Script } from "./script.ts";
+import { stringsOfFunction, UNREAD, usesOfFunction } from "./reach.ts";
+import type { Rule, Script } from "./script.ts";
 
 function functionsIn(exports: Readonly<Record<string, unknown>> = {}): [string, Rule][] {
   return Object.entries(exports).filter((entry): entry is [string, Rule] => typeof entry[1] === "function");
 }
 
-function notFinished(): never {
-  throw new Fault("It returned a promise or an iterator, and a run cannot wait", "Write a plain function, not async.");
-}
-
-function finishing(run: Rule): Rule {
-  return function callOfRule(agent, api) {
-    const result = run(agent, api);
-    if (typeof result === "object" && result !== null && ("then" in result || "next" in result)) notFinished();
-  };
-}
-
 /** For a function from no module of ours: the stack's frame just above the call. */
 function positionInStack(error: unknown): SourcePosition | undefined {
   const frames = error instanceof Error ? (error.stack ?? "").split("\n") : [];
-  const frame = frames[frames.findIndex((each) => each.includes("callOfRule")) - 1] ?? "";
+  const frame = frames[frames.findIndex((each) => each.includes(ENTRANCE)) - 1] ?? "";
   const [, file, line, column] =
     /(?:\(|at |@)((?:file:\/\/)?(?:\/|[A-Z]:\\|https?:).*):(\d+):(\d+)\)?$/.exec(frame) ?? [];
-  return file && !frame.includes("notFinished")
+  return file && !frame.includes("checkResult")
     ? { file: file.replace(/^file:\/\/(.*)/, (_, path) => decodeURI(path)), line: Number(line), column: Number(column) }
     : undefined;
 }
@@ -69,8 +57,9 @@ export async function typescriptOf(
     problems: module ? lacking.map(notExported) : [],
     refusal: lacking.length > 0 ? absence(type, lacking[0], options) : undefined,
     uses: lacking.length > 0 ? UNREAD : calls.flatMap(({ name }) => usesOfFunction(found(name))),
+    strings: calls.flatMap(({ name }) => stringsOfFunction(found(name))),
     instantiate: () => ({
-      rule: (name) => finishing(found(name)),
+      rule: found,
       failure(error, { name, path }) {
         const home = given.has(name) ? exporters.get(found(name)) : module;
         const position = home ? home.locate(error) : positionInStack(error);

@@ -2,6 +2,12 @@ import type { Roster } from "../agents/roster.ts";
 import type { Clock } from "../clock/clock.ts";
 import type { Value } from "../values/dynamic.ts";
 
+/** Where a search lists agents. */
+export interface Found {
+  readonly slots: Int32Array;
+  count: number;
+}
+
 type Name = string | undefined;
 
 /**
@@ -10,9 +16,12 @@ type Name = string | undefined;
  * agent's slot and the values, which the routine checks.
  */
 export interface Routines {
-  /** With no population, of the acting agent. */
-  read(population: Name, attribute: string, self: number, slot: number): number | string;
-  position(population: Name, axis: "x" | "y", self: number, slot: number): number;
+  /** Does nothing, for as long as the call lasts. */
+  check(): void;
+  readOwn(attribute: string, self: number): number | string;
+  ownPosition(axis: "x" | "y", self: number): number;
+  read(population: string, attribute: string, self: number, slot: number): number | string;
+  position(population: string, axis: "x" | "y", self: number, slot: number): number;
   write(attribute: string, self: number, value: unknown): void;
   parameter(name: string): number;
 
@@ -29,10 +38,10 @@ export interface Routines {
   mean(population: string, attribute: string, state: Name): number;
 
   /** These add slots to `found`, in ascending order, and give the position of their crowd. */
-  near(population: string, state: Name, self: number, found: number[], radius: unknown): number;
-  neighbours(population: string, state: Name, self: number, found: number[], radius: unknown): number;
-  here(population: string, state: Name, self: number, found: number[]): number;
-  links(type: Name, direction: Name, state: Name, self: number, found: number[]): number;
+  near(population: string, state: Name, self: number, found: Found, radius: unknown): number;
+  neighbours(population: string, state: Name, self: number, found: Found, radius: unknown): number;
+  here(population: string, state: Name, self: number, found: Found): number;
+  links(type: Name, direction: Name, state: Name, self: number, found: Found): number;
 
   weight(type: Name, direction: Name, population: string, self: number, slot: number): number | null;
   link(type: Name, population: string, self: number, slot: number, weight: unknown): void;
@@ -87,8 +96,8 @@ export interface Crowd {
 
 /** All that stays the same between the calls that one action makes for one population. */
 export interface Stage {
-  readonly routines: Routines;
   readonly clock: Clock;
+  readonly found: Found;
   readonly crowds: readonly Crowd[];
   readonly own: Crowd;
   readonly params: Readonly<Record<string, number>>;

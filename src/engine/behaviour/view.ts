@@ -1,27 +1,24 @@
-/** Agents as users' code sees them. Views are small and short-lived, so V8 usually keeps them in registers. */
+/**
+ * Agents as users' code sees them. The members that rules call most are one forwarding call each: V8 inlines so small
+ * a function whatever its budget, and can then keep a view in registers.
+ */
 import { Fault } from "../../problems/fault.ts";
-import { type Call, ended } from "./call.ts";
+import type { Api } from "./api.ts";
 import type { Crowd } from "./stage.ts";
 
-function removed({ population, id }: View): never {
-  throw new Fault(`Agent ${id} of "${population}" has been removed`, "Test whether it is alive first.");
-}
-
-/** Read-only, unless it is the acting agent's own. */
+/** Another agent, or a read-only view of the acting one. It ends with the `api` that gave it. */
 export class View {
-  readonly call: Call;
+  readonly api: Api;
   readonly crowd: Crowd;
   readonly id: number;
   /** See `Roster`. 0 for an agent that was removed earlier in this synchronous tick, and can still be read. */
   readonly serial: number;
-  readonly own: boolean;
 
-  constructor(call: Call, crowd: Crowd, id: number, serial: number, own: boolean) {
-    this.call = call;
+  constructor(api: Api, crowd: Crowd, id: number, serial: number) {
+    this.api = api;
     this.crowd = crowd;
     this.id = id;
     this.serial = serial;
-    this.own = own;
   }
 
   get population(): string {
@@ -33,7 +30,7 @@ export class View {
   }
 
   get alive(): boolean {
-    if (!this.call.open) ended();
+    this.api.routines.check();
     return this.serial > 0 && this.crowd.roster.holds(this.id, this.serial);
   }
 
@@ -42,39 +39,57 @@ export class View {
   }
 
   get pos(): [number, number] | null {
-    const { stage, slot } = this.call;
-    const population = this.readable();
-    if (!this.crowd.hasSpace) return null;
-    return [
-      stage.routines.position(population, "x", slot, this.id),
-      stage.routines.position(population, "y", slot, this.id),
-    ];
+    this.api.routines.check();
+    return this.crowd.hasSpace ? [this.coordinate("x"), this.coordinate("y")] : null;
   }
 
   get(name: string): number | string {
-    const { call } = this;
-    return call.stage.routines.read(this.readable(), name, call.slot, this.id);
+    const { api, crowd, id } = this;
+    return crowd.roster.holds(id, this.serial) ? api.routines.read(crowd.name, name, api.slot, id) : this.removed();
+  }
+
+  set(_name: string, _value: unknown): void {
+    this.api.routines.check();
+    throw new Fault("Only the acting agent can be set: this view is read-only", "Send the other agent a message.");
+  }
+
+  protected coordinate(axis: "x" | "y"): number {
+    const { api, crowd, id } = this;
+    return crowd.roster.holds(id, this.serial) ? api.routines.position(crowd.name, axis, api.slot, id) : this.removed();
+  }
+
+  private removed(): never {
+    this.api.routines.check();
+    throw new Fault(`Agent ${this.id} of "${this.population}" has been removed`, "Test whether it is alive first.");
+  }
+}
+
+/** The acting agent. It sees its own position and heading as they are now, even in a synchronous tick. */
+export class Self {
+  readonly api: Api;
+  readonly crowd: Crowd;
+  readonly id: number;
+  readonly serial: number;
+
+  constructor(api: Api, crowd: Crowd, id: number, serial: number) {
+    this.api = api;
+    this.crowd = crowd;
+    this.id = id;
+    this.serial = serial;
+  }
+
+  get(name: string): number | string {
+    return this.api.routines.readOwn(name, this.id);
   }
 
   set(name: string, value: unknown): void {
-    const { call } = this;
-    if (!call.open || !this.own) this.refuseWrite();
-    if (call.acting) call.stage.routines.write(name, this.id, value);
+    this.api.effects.write(name, this.id, value);
   }
 
-  /** How routines name this agent's population. */
-  private readable(): string | undefined {
-    if (!this.call.open) ended();
-    if (this.own) return undefined;
-    return this.crowd.roster.holds(this.id, this.serial) ? this.crowd.name : removed(this);
-  }
-
-  private refuseWrite(): never {
-    if (!this.call.open) ended();
-    throw new Fault("Only the acting agent can be set: this view is read-only", "Send the other agent a message.");
+  protected coordinate(axis: "x" | "y"): number {
+    return this.api.routines.ownPosition(axis, this.id);
   }
 }
 
-export function viewOf(call: Call, crowd: Crowd, slot: number, own = false): View {
-  return new View(call, crowd, slot, crowd.roster.serialOf(slot), own);
-}
+// It is a View, but not through `extends`: V8 does not inline `super()`, so every call would allocate its agent and api.
+Object.setPrototypeOf(Self.prototype, View.prototype);

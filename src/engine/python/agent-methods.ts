@@ -118,13 +118,3 @@ export const API_METHODS = library({
     return weight === null ? null : float(weight);
   },
 });
-
-/** For `agent.get("name")`, where that is known to give a float. */
-export function getNumber(agent: View, name: string): number | string {
-  return agent.get(name);
-}
-
-/** For `api.params["name"]`, which needs no dict. */
-export function getParameter(api: Api, name: string): Value {
-  return fromNumber(api.parameter(name));
-}

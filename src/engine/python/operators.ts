@@ -82,16 +82,21 @@ function isSmall(value: Value): value is number {
   return typeof value === "number" && (value | 0) === value;
 }
 
+/** Whether a result needs no box and no bigint: it is not whole, and so a float; or it is exact, from small ints. */
+function isPlain(a: number, b: number, result: number): boolean {
+  return !Number.isInteger(result) || ((a | 0) === a && (b | 0) === b && Number.isSafeInteger(result));
+}
+
 export function add(a: Value, b: Value): Value {
-  return isSmall(a) && isSmall(b) ? a + b : addAny(a, b);
+  return typeof a === "number" && typeof b === "number" && isPlain(a, b, a + b) ? a + b : addAny(a, b);
 }
 
 export function subtract(a: Value, b: Value): Value {
-  return isSmall(a) && isSmall(b) ? a - b : subtractAny(a, b);
+  return typeof a === "number" && typeof b === "number" && isPlain(a, b, a - b) ? a - b : subtractAny(a, b);
 }
 
 export function multiply(a: Value, b: Value): Value {
-  return isSmall(a) && isSmall(b) && Number.isSafeInteger(a * b) ? a * b + 0 : multiplyAny(a, b);
+  return typeof a === "number" && typeof b === "number" && isPlain(a, b, a * b) ? a * b + 0 : multiplyAny(a, b);
 }
 
 export function floorDivide(a: Value, b: Value): Value {

@@ -26,15 +26,16 @@ export function dynamicCall(frame: Frame, callee: Code, values: Code, { keywords
 
 /** Evaluates the values once, in order, and then what `use` makes of them. */
 export function sequenced(frame: Frame, values: readonly Typed[], use: (held: readonly Typed[]) => Typed): Typed {
-  const held = values.map((value) => ({ ...value, code: frame.temporary() }));
+  const held = values.map((value) => (value.stable ? value : { ...value, code: frame.temporary() }));
   const result = use(held);
-  const steps = values.map(({ code }, k) => js`${held[k].code} = ${code}`);
+  const steps = values.flatMap(({ code, stable }, k) => (stable ? [] : [js`${held[k].code} = ${code}`]));
   return { code: js`(${join([...steps, result.code])})`, kind: result.kind };
 }
 
 function converted(frame: Frame, { type, optional }: Parameter, value: Typed): Code {
   const { unit } = frame;
   if (type === undefined) return unit.boxed(value);
+  if (type === "float" && !(optional && value.kind === "any")) return unit.number(value);
   if ((type === value.kind && type !== "int") || (type === "data" && value.kind === "float")) return value.code;
   if (!optional || value.kind !== "any") return unit.run(CONVERSIONS[type], unit.boxed(value));
   const held = frame.temporary();

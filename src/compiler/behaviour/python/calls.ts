@@ -58,6 +58,7 @@ function builtinCall(frame: Frame, callee: Callable, node: Call): Typed | undefi
   const positional = node.keywords.length === 0;
   const generator = first?.kind === "comprehension" && first.shape === "generator" ? first : undefined;
   if (generator && positional && node.arguments.length === 1 && EAGER.has(callee.name)) {
+    if (callee.name === "sum") return comprehension(frame, generator, "sum");
     return nativeCall(frame, callee, matched, [comprehension(frame, generator, "list")]);
   }
   return withArguments(

@@ -18,7 +18,7 @@ import { subscriptOperands } from "./statements.ts";
 import type { Typed } from "./unit.ts";
 
 function constant(frame: Frame, value: string | boolean | null): Typed {
-  if (typeof value === "string") return { code: frame.unit.constant(value), kind: "str" };
+  if (typeof value === "string") return { code: frame.unit.constant(value), kind: "str", stable: true };
   return value === null ? { code: js`null`, kind: "any" } : { code: value ? js`true` : js`false`, kind: "bool" };
 }
 
@@ -32,7 +32,8 @@ function name(frame: Frame, node: Name): Typed {
     return { code, kind: "any" };
   }
   const kind = unit.kinds.of(variable);
-  return { code: frame.isAssigned(variable) ? code : unit.run(assigned, code, unit.constant(node.name)), kind };
+  if (frame.isAssigned(variable)) return { code, kind, stable: true };
+  return { code: unit.run(assigned, code, unit.constant(node.name)), kind };
 }
 
 function field(frame: Frame, part: string | Field): Code {
@@ -58,10 +59,15 @@ export function expression(frame: Frame, node: Expression): Typed {
   switch (node.kind) {
     case "int": {
       const safe = Number.isSafeInteger(Number(node.value));
-      return { code: safe ? js`${Number(node.value)}` : unit.constant(node.value), kind: "int" };
+      return {
+        code: safe ? js`${Number(node.value)}` : unit.constant(node.value),
+        kind: "int",
+        literal: safe,
+        stable: true,
+      };
     }
     case "float":
-      return { code: js`${node.value}`, kind: "float" };
+      return { code: js`${node.value}`, kind: "float", stable: true };
     case "constant":
       return constant(frame, node.value);
     case "name":

@@ -1,5 +1,7 @@
 /** `for`, in a statement or a comprehension. */
 import { spend } from "../../../engine/python/budget.ts";
+import type { Kind } from "../../../engine/python/calls.ts";
+import { add } from "../../../engine/python/operators.ts";
 import { append, iterate, Lazy, list, rangeBound, rangeStep } from "../../../engine/python/sequences.ts";
 import { Dict, ValueSet } from "../../../engine/python/tables.ts";
 import type { Expression, ExpressionOf, Target } from "../../../language/python/tree.ts";
@@ -68,8 +70,27 @@ export function insertion(frame: Frame, shape: "list" | "tuple" | "set" | "dict"
     : frame.unit.run(append, made, frame.value(item));
 }
 
+/** `sum(...)` of a generator, with no list between them. Floats are added unboxed; of nothing, the sum is the int 0. */
+function summation(frame: Frame, node: ExpressionOf<"comprehension">, first: Sweep): Kind {
+  const { unit, block } = frame;
+  let kind: Kind = "any";
+  block.line(js`let total = 0, empty = true;`);
+  clauses(frame, node, first, () => {
+    const term = frame.expression(node.value);
+    kind = term.kind;
+    const sum = kind === "float" ? js`total + ${term.code}` : unit.run(add, js`total`, term.code);
+    frame.block.line(js`total = ${sum}, empty = false;`);
+  });
+  block.line(js`return empty ? 0 : ${unit.boxed({ code: js`total`, kind })};`);
+  return ["int", "bool"].includes(kind) ? "int" : "any";
+}
+
 /** Becomes a function of its first source, which Python evaluates at once even for a generator. */
-export function comprehension(frame: Frame, node: ExpressionOf<"comprehension">, shape = node.shape): Typed {
+export function comprehension(
+  frame: Frame,
+  node: ExpressionOf<"comprehension">,
+  shape: typeof node.shape | "sum" = node.shape,
+): Typed {
   const { unit } = frame;
   const outside = sweepOf(frame, node.clauses[0].source);
   const first = { ...outside, inputs: outside.inputs.map(() => unit.source.name(js`input`)) };
@@ -87,6 +108,7 @@ export function comprehension(frame: Frame, node: ExpressionOf<"comprehension">,
       kind: "any",
     };
   }
+  if (shape === "sum") return { code, kind: summation(inner, node, first) };
   body.line(js`const made = ${shape === "list" ? unit.run(list, js`[]`) : emptyTable(inner, shape)};`);
   clauses(inner, node, first, () => inner.block.line(js`${insertion(inner, shape, js`made`, node.value)};`));
   body.line(js`return made;`);

@@ -1,14 +1,15 @@
 /** What follows a dot. Where the object's type is not known, each type that has the member is tried in turn. */
-import { getNumber, getParameter } from "../../../engine/python/agent-methods.ts";
 import { type Callable, matchArguments } from "../../../engine/python/calls.ts";
 import { MATH_CONSTANTS, MATH_FUNCTIONS } from "../../../engine/python/math.ts";
 import { member, OWNERS, type Owner } from "../../../engine/python/members.ts";
+import { fromNumber } from "../../../engine/python/values.ts";
 import type { Expression, ExpressionOf } from "../../../language/python/tree.ts";
 import { type Code, js } from "../../emit/code.ts";
 import type { Use } from "../reach.ts";
 import { boxedList, dynamicCall, nativeCall, sequenced } from "./arguments.ts";
 import type { Frame } from "./frame.ts";
 import { either } from "./operators.ts";
+import { methodShortcut, shortcut } from "./shortcuts.ts";
 import type { Typed } from "./unit.ts";
 
 type Member = ExpressionOf<"member">;
@@ -21,11 +22,12 @@ interface Choice {
 
 const NOT_FLOATS = new Set(["state", "id", "cx", "cy"]);
 
-function noteUse(frame: Frame, owner: Owner, node: Member, { kind }: Typed, literals: Use["literals"]): void {
-  if (owner.name !== "agent" && owner.name !== "api") return;
+function noteUse(frame: Frame, owner: Owner, node: Member, { kind }: Typed, literals: Use["literals"]): Use {
   const member = node.name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
-  const use = member === "state" ? { member: "get", literals: new Map([["attr", member]]) } : { member, literals };
-  frame.unit.uses.push({ ...use, own: kind === "self", offset: kind === "any" ? undefined : node.start });
+  const named = member === "state" ? { member: "get", literals: new Map([["attr", member]]) } : { member, literals };
+  const use = { ...named, own: kind === "self", offset: kind === "any" ? undefined : node.start };
+  if (owner.name === "agent" || owner.name === "api") frame.unit.uses.push(use);
+  return use;
 }
 
 /** `api.params["name"]`, without the dict. */
@@ -34,8 +36,10 @@ export function parameterOf(frame: Frame, { object, index }: ExpressionOf<"index
   if (object.kind !== "member" || object.name !== "params" || object.object.kind !== "name") return undefined;
   const api = frame.expression(object.object);
   if (api.kind !== "api" || index.kind !== "constant" || typeof index.value !== "string") return undefined;
-  unit.uses.push({ member: "params", literals: new Map([["name", index.value]]), offset: index.start });
-  return { code: unit.run(getParameter, api.code, unit.constant(index.value)), kind: "any" };
+  const use = { member: "params", literals: new Map([["name", index.value]]), offset: index.start };
+  unit.uses.push(use);
+  const value = shortcut(unit, use, api, []) ?? js`${api.code}.parameter(${unit.constant(index.value)})`;
+  return { code: unit.run(fromNumber, value), kind: "any" };
 }
 
 export function isMath(frame: Frame, { object }: Member): boolean {
@@ -99,16 +103,19 @@ export function methodCall(frame: Frame, callee: Member, node: ExpressionOf<"cal
       return [];
     }
     const literals = literalsOf(method, matched, nodes);
-    noteUse(frame, owner, callee, values[0], literals);
-    const attribute = method.name === "get" && literals.get("attr");
-    if (attribute && !unit.categories.has(attribute) && !NOT_FLOATS.has(attribute)) {
-      const apply = ([agent]: readonly Typed[]): Typed => ({
-        code: unit.run(getNumber, agent.code, unit.constant(attribute)),
-        kind: "float",
-      });
-      return [{ owner, apply }];
-    }
-    return [{ owner, apply: (held) => nativeCall(frame, method, matched, held, node.keywords) }];
+    const use = noteUse(frame, owner, callee, values[0], literals);
+    const attribute = method.name === "get" ? literals.get("attr") : undefined;
+    const apply = (held: readonly Typed[]): Typed => {
+      if (attribute && !unit.categories.has(attribute) && !NOT_FLOATS.has(attribute)) {
+        return {
+          code: shortcut(unit, use, held[0], []) ?? js`${held[0].code}.get(${unit.constant(attribute)})`,
+          kind: "float",
+        };
+      }
+      const direct = method.name === "get" ? undefined : methodShortcut(unit, use, method, matched, held);
+      return direct ?? nativeCall(frame, method, matched, held, node.keywords);
+    };
+    return [{ owner, apply }];
   });
   if (choices.length === 0 && refusals.length > 0) unit.warnOfCall(node.start, ...refusals[0]);
   return sequenced(frame, values, (held) => {

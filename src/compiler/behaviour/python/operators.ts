@@ -84,7 +84,7 @@ export function comparison(frame: Frame, { operands, operators }: ExpressionOf<"
     const right = frame.expression(operands[k + 1]);
     if (k === operators.length - 1) return compare(frame.unit, operator, left, right);
     const held = frame.temporary();
-    const test = compare(frame.unit, operator, left, { ...right, code: js`(${held} = ${right.code})` });
+    const test = compare(frame.unit, operator, left, { kind: right.kind, code: js`(${held} = ${right.code})` });
     left = { ...right, code: held };
     return test;
   });

@@ -1,5 +1,4 @@
 /** A type's `python`: checked at load, and translated for each copy of the program. */
-import type { Rule } from "../../../engine/behaviour/enter.ts";
 import type { Stateful } from "../../../engine/memory/saved.ts";
 import { abandonBudget, closeBudget, openBudget } from "../../../engine/python/budget.ts";
 import { matchArguments } from "../../../engine/python/calls.ts";
@@ -11,16 +10,17 @@ import type { SyntaxFault } from "../../../language/syntax-fault.ts";
 import type { AgentType, CheckedModel } from "../../../model/checked.ts";
 import { type Problem, problem, TeemError } from "../../../problems/problem.ts";
 import { suggest } from "../../../problems/suggest.ts";
-import { join, js } from "../../emit/code.ts";
+import { type Code, join, js } from "../../emit/code.ts";
 import { Source } from "../../emit/source.ts";
 import type { CodeAction } from "../code-actions.ts";
 import { type Failure, placedFailure } from "../failure.ts";
 import type { CodeOptions } from "../options.ts";
-import { UNREAD } from "../reach.ts";
-import type { Script, ScriptInstance } from "../script.ts";
+import { type Directory, UNREAD } from "../reach.ts";
+import type { Rule, Script, ScriptInstance } from "../script.ts";
 import { keptDefaults, parametersOf } from "./functions.ts";
 import type { Kinds } from "./kinds.ts";
 import { analyse, loadPython, type PythonModule, translate } from "./translate.ts";
+import type { Unit } from "./unit.ts";
 
 type Text = NonNullable<AgentType["python"]>;
 
@@ -60,26 +60,34 @@ function mismatch({ functions }: PythonModule, type: AgentType, { name, path }: 
   return [problem("E_AGENT_PYTHON", place, message, `Write def ${name}(agent, api).`)];
 }
 
-function instantiate(
-  type: AgentType,
-  module: PythonModule,
-  entries: readonly Definition[],
-  kinds: Kinds,
-): ScriptInstance {
-  const python = type.python ?? NO_TEXT;
+function compile(module: PythonModule, entries: readonly Definition[], kinds: Kinds, directory?: Directory): Compiled {
   const source = new Source();
-  const { unit, start } = translate(module, kinds, source, source.body);
+  const { unit, start } = translate(module, kinds, source, source.body, directory);
   const rules = entries.map((entry) => {
     const call = js`${unit.identifier(entry, js`def`)}(agent, api)`;
     return js`(agent, api) => { const outer = ${unit.run(openBudget)}; ${call}; ${unit.run(closeBudget, js`outer`)}; }`;
   });
-  const keepers = [...module.functions.values()].flatMap(({ definition }) =>
+  const kept = join(keepersOf(module, unit));
+  source.body.line(
+    js`return { start: ${start}, rules: [${join(rules)}], defaults: () => [${kept}], keep(values) { [${kept}] = values; } };`,
+  );
+  return source.instantiate() as Compiled;
+}
+
+function keepersOf({ functions }: PythonModule, unit: Unit): Code[] {
+  return [...functions.values()].flatMap(({ definition }) =>
     keptDefaults(unit, definition).map(({ keeper }) => keeper),
   );
-  source.body.line(
-    js`return { start: ${start}, rules: [${join(rules)}], defaults: () => [${join(keepers)}], keep(values) { [${join(keepers)}] = values; } };`,
-  );
-  const compiled = source.instantiate() as Compiled;
+}
+
+/** `unit` is the analysis: every translation has the same sites. */
+function instantiate(
+  type: AgentType,
+  module: PythonModule,
+  entries: readonly Definition[],
+  unit: Unit,
+): ScriptInstance {
+  const python = type.python ?? NO_TEXT;
 
   function failure(error: unknown): Failure {
     abandonBudget();
@@ -100,13 +108,25 @@ function instantiate(
     }
   }
 
+  const positionOf = (name: string) => entries.findIndex((entry) => entry.name === name);
+  if (keepersOf(module, unit).length === 0) {
+    // Nothing outlives a call, so no agent or api can have ended, and each population's routines can be called directly.
+    const copies = new Map<Directory, Compiled>();
+    function rule(name: string, directory: Directory): Rule {
+      const copy = copies.get(directory) ?? compile(module, entries, unit.kinds, directory);
+      copies.set(directory, copy);
+      return copy.rules[positionOf(name)];
+    }
+    return { rule, failure };
+  }
+
+  const compiled = compile(module, entries, unit.kinds);
   const state: Stateful = {
     reset: () => apart(compiled.start),
     save: () => apart(() => savePython(compiled.defaults())),
     restore: (saved) => apart(() => compiled.keep(restorePython(saved))),
   };
-  const rule = (name: string) => compiled.rules[entries.findIndex((entry) => entry.name === name)];
-  return { rule, failure, state: keepers.length > 0 ? state : undefined };
+  return { rule: (name) => compiled.rules[positionOf(name)], failure, state };
 }
 
 function refused(problems: readonly Problem[]): Script {
@@ -132,13 +152,15 @@ export function pythonOf(
   const entries = [...module.functions.values()]
     .map(({ definition }) => definition)
     .filter(({ name }) => calls.some((call) => call.name === name));
-  const { kinds, uses, warnings } = analyse(module, entries);
+  const unit = analyse(module, entries);
+  const { uses, warnings } = unit;
   const message = `The type "${type.name}" has Python code, and running it needs your consent.`;
   const hint = "If you trust the model, add --allow-code, or allowCode: true, or set NAGASIM_ALLOW_AGENT_PYTHON=1.";
   return {
     problems: warnings.map((fault) => problemOf(python, fault)),
     refusal: allowCode ? undefined : problem("E_CONSENT", { path: python.path }, message, hint),
     uses,
-    instantiate: () => instantiate(type, module, entries, kinds),
+    strings: uses.flatMap(({ literals }) => [...literals.values()].filter((literal) => literal !== null)),
+    instantiate: () => instantiate(type, module, entries, unit),
   };
 }

@@ -9,6 +9,7 @@ import { SyntaxFault } from "../../../language/syntax-fault.ts";
 import type { Block } from "../../emit/block.ts";
 import { type Code, js } from "../../emit/code.ts";
 import { Source } from "../../emit/source.ts";
+import type { Directory } from "../reach.ts";
 import { expression } from "./expressions.ts";
 import { Frame } from "./frame.ts";
 import { callable, define, keptDefaults, parameterVariables, traced } from "./functions.ts";
@@ -56,8 +57,14 @@ export interface Translation {
 }
 
 /** Declares the functions in `block`. */
-export function translate(module: PythonModule, kinds: Kinds, source: Source, block: Block): Translation {
-  const unit = new Unit(source, module, kinds);
+export function translate(
+  module: PythonModule,
+  kinds: Kinds,
+  source: Source,
+  block: Block,
+  directory?: Directory,
+): Translation {
+  const unit = new Unit(source, module, kinds, directory);
   const frame = new Frame(unit, { expression, statement, assign }, block);
   for (const { variable, definition } of module.functions.values()) {
     block.line(js`const ${frame.variable(variable)} = ${callable(unit, definition, define(frame, definition))};`);

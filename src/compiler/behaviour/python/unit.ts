@@ -7,7 +7,7 @@ import { SyntaxFault } from "../../../language/syntax-fault.ts";
 import { type Code, join, js, type Operand } from "../../emit/code.ts";
 import type { Source } from "../../emit/source.ts";
 import { interned } from "../interned.ts";
-import type { Use } from "../reach.ts";
+import type { Directory, Use } from "../reach.ts";
 import type { Kinds } from "./kinds.ts";
 
 /** The code can stand as an operand as it is. `guessed`: the kind rests on one that is not known yet. */
@@ -15,6 +15,10 @@ export interface Typed {
   readonly code: Code;
   readonly kind: Kind;
   readonly guessed?: boolean;
+  /** Evaluating it does nothing, and gives the same anywhere in its statement. */
+  readonly stable?: boolean;
+  /** An int that is written out, and is exact as a double. */
+  readonly literal?: boolean;
 }
 
 export interface Site {
@@ -28,6 +32,7 @@ export class Unit {
   /** The attributes that some type declares as a category. */
   readonly categories: ReadonlySet<string>;
   readonly kinds: Kinds;
+  readonly directory?: Directory;
   /** The statements that an exception can name. */
   readonly sites: Site[] = [];
   readonly uses: Use[] = [];
@@ -35,7 +40,13 @@ export class Unit {
   readonly warnings: SyntaxFault[] = [];
   readonly #identifiers = new Map<Variable | Definition | Expression, Code>();
 
-  constructor(source: Source, { names, categories }: { names: Names; categories: ReadonlySet<string> }, kinds: Kinds) {
+  constructor(
+    source: Source,
+    { names, categories }: { names: Names; categories: ReadonlySet<string> },
+    kinds: Kinds,
+    directory?: Directory,
+  ) {
+    this.directory = directory;
     this.categories = categories;
     this.source = source;
     this.names = names;
@@ -79,8 +90,8 @@ export class Unit {
     return this.held(value, this.kinds.of(holder));
   }
 
-  number({ code, kind }: Typed): Code {
-    return kind === "float" ? code : this.run(toFloat, code);
+  number({ code, kind, literal }: Typed): Code {
+    return kind === "float" || literal ? code : this.run(toFloat, code);
   }
 
   truth({ code, kind }: Typed): Code {
