@@ -153,7 +153,9 @@ test(
     };
     const agree = async (model) => {
       const tuned = await outcome(model);
-      if (tuned !== "input") expect(tuned).toEqual(await outcome(model, "all"));
+      if (tuned === "input") return;
+      const plain = await outcome(model, "all");
+      expect(snapped(tuned, plain)).toEqual(plain);
     };
     await fc.assert(fc.asyncProperty(generatedModel, agree), { ...settings, numRuns: Math.ceil(settings.numRuns / 2) });
   },

@@ -96,7 +96,7 @@ function keptSum(
   // One test may match something of the agent's with something from outside: o.group == self.group.
   const negated = operandsOf(relation, NOT)?.[0];
   const sides = operandsOf(negated ?? relation, EQUAL) ?? [];
-  const [node, wanted] = [sides.find((side) => isOwn(side, item)), sides.find(isOuter)];
+  const [node, wanted] = [sides.find((side) => isOwn(side, item) && uses(side, item)), sides.find(isOuter)];
   const [range, wantedRange] = [node, wanted].map(
     (side) => side && side.type.kind !== "boolean" && plan.ranges.of(side),
   );
