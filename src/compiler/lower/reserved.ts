@@ -1,33 +1,20 @@
+import { RESERVED } from "../../model/checker.ts";
 import { problem } from "../../problems/problem.ts";
 import { builtinGroups } from "./builtins/table.ts";
 import type { Lowering } from "./lowering.ts";
-
-const NAMES = [
-  "self",
-  "sender",
-  "payload",
-  "entity",
-  "TNOW",
-  "now",
-  "HORIZON",
-  "true",
-  "false",
-  "True",
-  "False",
-  "None",
-];
 
 function isFunction(name: string): boolean {
   return Object.values(builtinGroups()).some((group) => group.some((each) => each.name === name && !each.unreserved));
 }
 
-export const isReserved = (name: string) => NAMES.includes(name) || isFunction(name);
+export const isReserved = (name: string) => RESERVED.has(name) || isFunction(name);
 
 /** Reports parameters and variables that have a function's name. */
 export function checkNames(lowering: Lowering): void {
   const { parameters, agentTypes, variables } = lowering.model;
   const declared = [
-    ["E_AGENT_ATTRIBUTE", [...parameters, ...agentTypes.flatMap((type) => type.parameters)]],
+    ["E_PARAMETER", parameters],
+    ["E_AGENT_ATTRIBUTE", agentTypes.flatMap((type) => type.parameters)],
     ["E_VARIABLE_RESERVED", variables],
   ] as const;
   for (const [code, things] of declared)
