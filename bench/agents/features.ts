@@ -40,6 +40,7 @@ function ticking(n: number, actions: Written[], type?: Written, population?: Wri
 const read = (query: string) => set("v", `(${query}) % 1`);
 const WALK = { random_walk: { step: 0.5, turn_sd: 30 } };
 const WANDER = { move_random: "any" };
+const HOUSEHOLDS = { attributes: [...COUNTER, { name: "home", init: "self.id // 4" }] };
 const HALF_IN_B = (n: number) => ({ initial: [{ state: "B", count: n / 2 }] });
 
 const triggers: Record<string, Sized> = {
@@ -58,6 +59,10 @@ const triggers: Record<string, Sized> = {
     cycle(n, { condition: "LINKED('P', 'B') > 5" }, {}, { ...RANDOM_LINKS, ...HALF_IN_B(n) }),
   "condition on a grid": (n) => cycle(n, { condition: "NEIGHBOURS('P', 'B') > 4" }, torus(n), HALF_IN_B(n)),
   "condition on NEAR": (n) => cycle(n, { condition: "NEAR('P', 1, 'B') > 3" }, open(n), HALF_IN_B(n)),
+  "condition on a partner": (n) =>
+    cycle(n, { condition: `self.v < 0.4 and AGENT('P', (self.id + ${n / 2}) % ${n}).state == 'B'` }, {}, HALF_IN_B(n)),
+  "hazard in a household": (n) =>
+    cycle(n, { hazard: "0.1 + COUNT(o for o in agents('P') if o.state == 'B' and o.home == self.home)" }, HOUSEHOLDS),
   "condition with scan": (n) => cycle(n, { condition: "TNOW * self.v > 1", scan: 0.5 }),
   "tick transition": (n) => cycle(n, { tick: "self.v < 0.8" }, { tick: ticks() }),
   "message from an event": (n) =>
@@ -105,6 +110,8 @@ const actions: Record<string, Sized> = {
   "send to one at random": (n) => eventful(n, [send({ population: "P", random: true })]),
   "send where a state": (n) =>
     cycle(n, { rate: "1", actions: [send({ population: "P", random: true, where: "self.state == 'B'" })] }),
+  "send where a household": (n) =>
+    eventful(n, [send({ population: "P", where: "self.home == sender.home" })], HOUSEHOLDS),
   "send where close": (n) => eventful(n, [send({ population: "P", where: SAME_SPOT })], open(n)),
   "send to links": (n) => eventful(n, [send("links")], {}, RANDOM_LINKS),
   "link and unlink": (n) =>
@@ -152,6 +159,16 @@ const queries: Record<string, Sized> = {
   "COUNT, SUM and MEAN at each event": (n) => eventful(n, [read("MEAN('P', 'v') + SUM('P', 'done') / COUNT('P')")]),
   "agents, in a synchronous tick": (n) =>
     ticking(n, [read("self.v + MAX(o.v for o in agents('P'))")], { tick: ticks() }),
+  "agents, of a household": (n) =>
+    ticking(
+      n,
+      [
+        read(
+          "MEAN(o.v for o in agents('P') if o.home == self.home) + COUNT(o for o in agents('P') if o.home == self.home and o.v > 0.5)",
+        ),
+      ],
+      HOUSEHOLDS,
+    ),
   "agents, in measures": (n) =>
     ticking(
       n,
@@ -175,6 +192,13 @@ const queries: Record<string, Sized> = {
   "near, among agents under way": (n) =>
     eventful(n, [read("NEAR_MEAN('P', 'v', 1.5)"), { turn: "UNIF(0, 360)" }, { forward: 5 }], open(n)),
   "nearest (KNN)": (n) => ticking(n, [read("KNN_MEAN('P', 'v', 5)"), WALK], open(n)),
+  "nearest, in a rare state": (n) =>
+    ticking(
+      n,
+      [read("NEAREST('P', 'B')"), WALK],
+      { ...open(n), states: ["S", "B"] },
+      { initial: [{ state: "B", count: 3 }] },
+    ),
   "nearest, all on one spot": (n) =>
     ticking(n, [read("KNN_MEAN('P', 'v', 5) + NEAREST('P')")], open(n), {
       placement: { kind: "table", points: [[1, 1]] },

@@ -62,6 +62,8 @@ export function generatedModel(seed: number, { label, identifier }: Naming = PLA
       ` if o.${attribute()} > 0`,
       ` if o.${a} == self.${a}`,
       " if o.state == self.state",
+      ` if o.id // 3 == self.${b}`,
+      ` if o.${a} > 0 and o.${a} / 2 == self.id % 3`,
     );
   const items = (value = "o", steady = false) => `${value} for o in ${source(steady)}${filter()}`;
   const shared = () =>

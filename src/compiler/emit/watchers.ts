@@ -131,7 +131,7 @@ export class WatcherCode {
           if (network.to === population) retest(frame, to);
         },
       });
-    for (const { facts, changed, find } of watch.nearby) {
+    for (const { facts, locating, changed, find } of watch.nearby) {
       const tell = (frame: Frame, subject: Code) => {
         const name = program.helper(find, js`tellWatchers`, (own) =>
           program.define(own, [js`changed`], { anyTime: true }, (inner) => {
@@ -150,9 +150,8 @@ export class WatcherCode {
           notify: (frame, cell) => (cell ? tell(frame, cell) : frame.line(js`${this.wakeUps}.wake(${everyone});`)),
         });
       if (type.kind !== "agent") continue;
-      const { life, position } = type.population;
-      const moves = (changing: readonly Fact[]) =>
-        changing.length === 0 || changing.some((fact) => position.some((column) => column === fact));
+      const { life } = type.population;
+      const moves = (changing: readonly Fact[]) => changing.length === 0 || changing.some((fact) => locating.has(fact));
       const leave = (frame: Frame, agent: Code, changing: readonly Fact[]) => moves(changing) && tell(frame, agent);
       hooks.keepers.push({
         ...passive,

@@ -1,37 +1,46 @@
 /** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
 import { NOWHERE } from "../../problems/problem.ts";
-import { inState, multiply, number, numberIn, read } from "../tree/build.ts";
+import { equal, inState, multiply, number, numberIn, read, retype } from "../tree/build.ts";
 import type { Leaves } from "../tree/chart.ts";
 import type { Local, Node, Search, Source } from "../tree/nodes.ts";
 import type { Watch } from "../tree/program.ts";
 import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tree/traits.ts";
-import { agentOf, cellOf, type Type } from "../tree/types.ts";
+import { agentOf, cellOf, NUMBER, type Type } from "../tree/types.ts";
 import { childrenOf } from "../tree/walk.ts";
 import { drifts, type Fact, type Network, type Population } from "../tree/world.ts";
 import { isFixed, WakeList } from "./clockwork.ts";
 import { cellIn, cellOfAgent, centreOf, positionOf } from "./geometry.ts";
 import type { Lowering } from "./lowering.ts";
+import { isKeyOf, matchOf, saidOf } from "./matching.ts";
 import { itemType, linked, searchOf, windowOf } from "./searches.ts";
 
-/** How an agent or cell lies from self: `cells` is a bound along each axis. */
-type Reach = "self" | "anywhere" | { readonly cells: number } | { readonly from: (changed: Node) => Source };
+/** How an agent or cell lies from self: `cells` is a bound along each axis; `key` of the agent equals `own` of self. */
+type Reach =
+  | "self"
+  | "anywhere"
+  | { readonly cells: number }
+  | { readonly from: (changed: Node) => Source }
+  | { readonly key: (changed: Node) => Node; readonly own: Node };
 
 /** Operators whose result is their first operand, or lies no further from self than it does. */
 const PASSING = ["retype", "required", "still there"];
+const BY_INDEX = ["agent at", "agent or none at"];
 
 class Watcher {
   readonly own = new Set<Fact>();
   readonly links = new Set<Network>();
-  readonly nearby = new Map<Reach, Map<Population | undefined, { type: Type; facts: Set<Fact> }>>();
+  readonly nearby = new Map<Exclude<Reach, string>, Map<Population | undefined, { type: Type; facts: Set<Fact> }>>();
   readonly everyone = new WakeList();
   readonly shared = new WakeList();
   readonly parts: Node[] = [];
   readonly #reaches = new Map<Local, Reach>();
+  readonly #self: Local;
   readonly #population: Population;
   readonly #comparing: boolean;
 
   constructor(self: Local, comparing: boolean) {
     this.#reaches.set(self, "self");
+    this.#self = self;
     this.#population = populationOf(self);
     this.#comparing = comparing;
   }
@@ -48,20 +57,29 @@ class Watcher {
     if (node.kind === "bind") this.#reaches.set(node.local, this.#reachOf(node.value));
     if ("search" in node) {
       const { source, item } = node.search;
-      const reach = this.#reachOfSource(source);
+      const reach = this.#reachOfMatch(node.search) ?? this.#reachOfSource(source);
       this.#reaches.set(item, reach);
       if (source.kind === "linked" && reach !== "anywhere") this.links.add(source.network);
       else this.#note(factsOfSource(source), reach, itemType(source));
     } else if ("subject" in node) this.#note(ownFacts(node), this.#reachOf(node.subject), node.subject.type);
-    else
+    else if (node.kind === "operation" && [...BY_INDEX, "is alive"].includes(node.operator.name)) {
+      const agent = node.type.kind === "agent" ? node : node.operands[0];
+      this.#note(ownFacts(node), this.#reachOf(agent), agent.type);
+    } else
       for (const fact of ownFacts(node))
         "topology" in fact ? this.links.add(fact as Network) : this.everyone.addFact(fact);
     for (const child of childrenOf(node)) this.visit(child);
   }
 
   /** The watching agents that a change to this agent or cell can concern. */
-  sourceFor(reach: Exclude<Reach, string>, changed: Node): Source {
-    if ("from" in reach) return reach.from(changed);
+  searchFor(reach: Exclude<Reach, string>, changed: Node): Search {
+    if ("cells" in reach) return searchOf(this.#around(changed, reach));
+    if ("from" in reach) return searchOf(reach.from(changed));
+    const matches = (agent: Node) => equal(saidOf(agent, this.#self, reach.own), reach.key(changed));
+    return searchOf({ kind: "agents", population: this.#population, living: true }, matches);
+  }
+
+  #around(changed: Node, reach: { readonly cells: number }): Source {
     const population = this.#population;
     const cell = changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE);
     const { grid, ground } = population;
@@ -95,6 +113,8 @@ class Watcher {
     if (node.kind !== "operation") return "anywhere";
     const [first, ...offsets] = node.operands;
     if (PASSING.includes(node.operator.name)) return this.#reachOf(first);
+    if (BY_INDEX.includes(node.operator.name) && isKeyOf(this.#self, first))
+      return { key: (changed) => retype(changed, NUMBER), own: first };
     if (node.operator.name === "offset cell")
       return this.#widened(first, Math.max(...offsets.map((offset) => Math.abs(numberIn(offset) ?? Infinity))));
     return node.operator.name === "cell under" && node.operands.every((axis) => this.#isOwnPosition(axis))
@@ -111,6 +131,12 @@ class Watcher {
     return node.kind === "field" && ["x", "y"].includes(node.column.kind) && this.#reachOf(node.subject) === "self";
   }
 
+  #reachOfMatch(search: Search): Reach | undefined {
+    const match = matchOf(search);
+    if (!match || !isKeyOf(this.#self, match.wanted)) return undefined;
+    return { key: (changed) => saidOf(changed, search.item, match.key), own: match.wanted };
+  }
+
   #reachOfSource(source: Source): Reach {
     const population = this.#population;
     if (source.kind === "linked" && this.#reachOf(source.origin) === "self")
@@ -120,9 +146,10 @@ class Watcher {
     if ("window" in source) return this.#widened(source.window.centre, numberIn(source.window.radius) ?? Infinity);
     if (source.kind !== "near" || !isFixed(source.radius) || String(source.population.wrap) !== String(population.wrap))
       return "anywhere";
-    const [own] = [...this.#reaches.keys()];
     if (
-      !positionOf(read(own), NOWHERE).every((coordinate, axis) => areSame(coordinate, axis === 0 ? source.x : source.y))
+      !positionOf(read(this.#self), NOWHERE).every((coordinate, axis) =>
+        areSame(coordinate, axis === 0 ? source.x : source.y),
+      )
     )
       return "anywhere";
     return {
@@ -152,8 +179,10 @@ export function lowerWatch(
   const nearby = [...watcher.nearby].flatMap(([reach, groups]) =>
     [...groups.values()].map(({ type, facts }) => {
       const changed = { type: type.kind === "cell" ? cellOf(type.ground) : agentOf(populationOf({ type })) };
-      const search = searchOf(watcher.sourceFor(reach as Exclude<Reach, string>, read(changed)));
-      return { facts, changed, find: retesting(search) };
+      const find = retesting(watcher.searchFor(reach, read(changed)));
+      const position = type.kind === "agent" ? type.population.position : [];
+      const locating = "key" in reach ? traitsOf(reach.key(read(changed))).reads : new Set(position);
+      return { facts, locating, changed, find };
     }),
   );
   const all = retesting(

@@ -21,7 +21,7 @@ export type Strategy = (frame: Frame, plain: (frame: Frame) => void) => void;
 /** A set that holds every item of a search, and if `exact` no other. */
 export interface Members {
   readonly exact: boolean;
-  /** A `RankedSet` that is up to date. */
+  /** Something up to date that can `list` its items in order; if `exact`, a `RankedSet`. */
   set(frame: Frame): Code;
 }
 

@@ -5,6 +5,7 @@ import { contiguousBins } from "./rules/bins.ts";
 import { cellTallies } from "./rules/cell-tallies.ts";
 import { censusCounts } from "./rules/census-counts.ts";
 import { columnSums } from "./rules/column-sums.ts";
+import { keyedGroups } from "./rules/groups.ts";
 import { linkTallies } from "./rules/link-tallies.ts";
 import { memberSets } from "./rules/member-sets.ts";
 import { narrowColumns } from "./rules/narrow-columns.ts";
@@ -36,6 +37,7 @@ export const RULES: readonly Rule[] = [
   sharedPasses,
   contiguousBins,
   memberSets,
+  keyedGroups,
 ];
 
 export function planModel(model: LoweredModel, options: PlanOptions, without: readonly string[] | "all" = []): Plan {

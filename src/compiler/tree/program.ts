@@ -19,8 +19,16 @@ export interface Routine extends Body {
 export interface Watch {
   /** A change to the agent's own: that agent. */
   readonly own: ReadonlySet<Fact>;
-  /** A change to a neighbour's, or to a patch nearby: those that `find` names, given the agent or cell in `changed`. */
-  readonly nearby: readonly { readonly facts: ReadonlySet<Fact>; readonly changed: Local; readonly find: Routine }[];
+  /**
+   * A change to a neighbour's, a partner's or a nearby patch's: those that `find` names, given the agent or cell in
+   * `changed`. Whom it names depends on `locating`, so a change to one of those concerns two sets of agents.
+   */
+  readonly nearby: readonly {
+    readonly facts: ReadonlySet<Fact>;
+    readonly locating: ReadonlySet<Fact>;
+    readonly changed: Local;
+    readonly find: Routine;
+  }[];
   /** A link is made or broken: its two ends. */
   readonly links: ReadonlySet<Network>;
   /** Any change: every agent. */

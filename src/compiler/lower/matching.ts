@@ -1,0 +1,51 @@
+/** Searches that match something of each agent's own with a value from outside, as `o.house == self.house` does. */
+import { conjuncts, numberIn, operandsOf } from "../tree/build.ts";
+import type { Local, Node, Search } from "../tree/nodes.ts";
+import { EQUAL, FLOOR_DIVIDE, MODULO } from "../tree/operators.ts";
+import { isHarmless, populationOf, traitsOf, uses } from "../tree/traits.ts";
+import { everywhere } from "../tree/walk.ts";
+import { drifts, type Fact } from "../tree/world.ts";
+
+export interface Match {
+  /** Reads the search's item alone. */
+  readonly key: Node;
+  readonly wanted: Node;
+}
+
+/** Harmless, but perhaps for whole division by a constant other than 0, which cannot fail. */
+function isSafe(node: Node): boolean {
+  if (isHarmless(node)) return true;
+  if (node.kind !== "operation") return false;
+  const divisor = (operandsOf(node, FLOOR_DIVIDE) ?? operandsOf(node, MODULO))?.[1];
+  const { faults, draws, acts } = node.operator;
+  return (!faults || !!numberIn(divisor)) && !draws && !acts && node.operands.every(isSafe);
+}
+
+/** Whether a node is a number that one agent's attributes, place and id decide, and that stays put between writes. */
+export function isKeyOf(agent: Local, node: Node): boolean {
+  const { locals, reads, searches } = traitsOf(node);
+  const isSteady = (fact: Fact) =>
+    "population" in fact
+      ? fact.population === populationOf(agent) && !drifts(fact)
+      : "kind" in fact && fact.kind === "parameter";
+  const readsAgentAlone = locals.size === 1 && locals.has(agent) && !searches && [...reads].every(isSteady);
+  return node.type.kind === "number" && readsAgentAlone && isSafe(node);
+}
+
+/** Nothing, if leaving out the agents that do not match could skip a fault or a draw. */
+export function matchOf({ source, item, filter }: Search): Match | undefined {
+  if (source.kind !== "agents") return undefined;
+  for (const test of conjuncts(filter)) {
+    if (!isSafe(test)) break;
+    const sides = operandsOf(test, EQUAL) ?? [];
+    const key = sides.find((side) => isKeyOf(item, side));
+    const wanted = sides.find((side) => !uses(side, item) && side.kind !== "constant");
+    if (key && wanted) return { key, wanted };
+  }
+  return undefined;
+}
+
+/** What `node` says of one agent, said of another. */
+export function saidOf(other: Node, agent: Local, node: Node): Node {
+  return everywhere((each) => (each.kind === "local" && each.local === agent ? other : each))(node);
+}

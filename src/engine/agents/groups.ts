@@ -1,0 +1,91 @@
+import { sortItems } from "./choices.ts";
+
+const bits = new Float64Array(1);
+const words = new Int32Array(bits.buffer);
+
+/** Never 0. Keys that are equal as numbers, as 0 and -0 are, have one hash. */
+function hashOf(key: number): number {
+  bits[0] = key + 0;
+  const mixed = Math.imul(words[0] ^ Math.imul(words[1] ^ (words[1] >>> 15), 0x85ebca6b), 0x9e3779b1);
+  return Math.imul(mixed ^ (mixed >>> 16), 0xc2b2ae35) | 1;
+}
+
+const FIRST_SHIFT = 28;
+
+/** A population's agents by a number of their own, such as a household: a hash table with doubly linked chains. */
+export class Groups {
+  /** By slot; 0 for an agent that is absent. */
+  private readonly hashes: Int32Array;
+  /** These and `heads` hold a slot plus 1, so that 0 is nobody. */
+  private readonly next: Int32Array;
+  private readonly previous: Int32Array;
+  private heads = new Int32Array(2 ** (32 - FIRST_SHIFT));
+  private shift = FIRST_SHIFT;
+  private used = 0;
+  private selected = 0;
+
+  constructor(capacity: number) {
+    this.hashes = new Int32Array(capacity);
+    this.next = new Int32Array(capacity);
+    this.previous = new Int32Array(capacity);
+  }
+
+  add(agent: number, key: number): void {
+    if (agent >= this.used) this.used = agent + 1;
+    while (this.used > this.heads.length) this.grow();
+    this.hashes[agent] = hashOf(key);
+    this.chain(agent);
+  }
+
+  remove(agent: number): void {
+    const { next, previous } = this;
+    if (previous[agent] === 0) this.heads[this.hashes[agent] >>> this.shift] = next[agent];
+    else next[previous[agent] - 1] = next[agent];
+    if (next[agent] !== 0) previous[next[agent] - 1] = previous[agent];
+    this.hashes[agent] = 0;
+  }
+
+  /** Chooses the key for `list`. */
+  select(key: number): this {
+    this.selected = hashOf(key);
+    return this;
+  }
+
+  /** Writes, in ascending order, the agents that have the selected key and rarely a few more. Returns their number. */
+  list(out: Int32Array): number {
+    const { hashes, next, selected, used } = this;
+    // Past this size, passing every slot is quicker than chasing and sorting.
+    const large = 32 + (used >> 4);
+    let count = 0;
+    for (let link = this.heads[selected >>> this.shift]; link !== 0 && count < large; link = next[link - 1])
+      if (hashes[link - 1] === selected) out[count++] = link - 1;
+    if (count < large) {
+      sortItems(out, count);
+      return count;
+    }
+    count = 0;
+    for (let agent = 0; agent < used; agent++) if (hashes[agent] === selected) out[count++] = agent;
+    return count;
+  }
+
+  reset(): void {
+    this.hashes.fill(0, 0, this.used);
+    this.heads.fill(0);
+    this.used = 0;
+  }
+
+  private chain(agent: number): void {
+    const head = this.hashes[agent] >>> this.shift;
+    const first = this.heads[head];
+    this.next[agent] = first;
+    this.previous[agent] = 0;
+    if (first !== 0) this.previous[first - 1] = agent + 1;
+    this.heads[head] = agent + 1;
+  }
+
+  private grow(): void {
+    this.heads = new Int32Array(2 * this.heads.length);
+    this.shift--;
+    for (let agent = 0; agent < this.used; agent++) if (this.hashes[agent] !== 0) this.chain(agent);
+  }
+}
