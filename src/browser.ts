@@ -5,6 +5,7 @@ import { Store } from "./experiments/store.ts";
 import type { Subject } from "./experiments/study.ts";
 import { Dispatcher, type DispatchOptions, inThisThread } from "./library/dispatcher.ts";
 import { jsonSubject } from "./library/json-subject.ts";
+import { checkOptionNames } from "./library/option-names.ts";
 import { type Program, programOf } from "./library/program.ts";
 import { type ModelOptions, settingsOf } from "./library/settings.ts";
 import { studyCalls, withModelProblems } from "./library/studies.ts";
@@ -27,6 +28,7 @@ async function subjectOf(model: object, options: ModelOptions): Promise<Subject>
 
 /** Checks and compiles a model once, for any number of runs. */
 export async function compile(model: object, options: ModelOptions = {}): Promise<Program> {
+  checkOptionNames(options);
   return programOf(sourceOf(model), options, compiling(options));
 }
 

@@ -1,6 +1,7 @@
 /** The library: what `import "teem"` gives in Node. */
 import type { OptionsOf } from "./experiments/kinds.ts";
 import type { CalibrateOptions, Calibration } from "./experiments/studies/calibrate.ts";
+import { checkOptionNames } from "./library/option-names.ts";
 import { type Program, programOf } from "./library/program.ts";
 import { soundModel } from "./library/settings.ts";
 import { published, studyCalls } from "./library/studies.ts";
@@ -17,11 +18,14 @@ import type { Results } from "./results/results.ts";
 export * from "./library/exports.ts";
 export type { NodeOptions, OpenOptions };
 
-/** A file's path, an example's name, a model object or an SDK model class. */
+/** A file's path or URL, an example's name, a model object or an SDK model class. */
 export type Model = string | object;
 
 /** Reads and checks a model. The object may be changed; its tables and modules are still found beside its file. */
-export async function loadModel(path: string, options: Pick<OpenOptions, "dataRoot"> = {}): Promise<ModelDocument> {
+export async function loadModel(
+  path: string | URL,
+  options: Pick<OpenOptions, "dataRoot"> = {},
+): Promise<ModelDocument> {
   const opened = await openModel(path, options);
   const isClass = typeof opened.model === "function";
   if (!isClass) await soundModel(opened.source, {});
@@ -33,6 +37,7 @@ export async function loadModel(path: string, options: Pick<OpenOptions, "dataRo
 
 /** Checks and compiles a model once, for any number of runs. */
 export async function compile(model: Model, options: OpenOptions = {}): Promise<Program> {
+  checkOptionNames(options);
   const opened = await openModel(model, options);
   if (typeof opened.model === "function")
     throw refusal("E_USAGE", "An SDK model is not compiled.", "Pass it to runModel, or call its runSimulation.");
@@ -46,6 +51,7 @@ export async function calibrate(
   model: Model,
   options: NodeOptions & (CalibrateOptions | (Omit<CalibrateOptions, "data"> & DataFile)),
 ): Promise<Results & Calibration> {
+  checkOptionNames(options);
   const given = options.data;
   const data =
     typeof given === "string"
@@ -62,6 +68,7 @@ export async function runShard<Of extends ShardedKind>(
   model: Model,
   options: OptionsOf<Of> & NodeOptions & { shard: Shard },
 ): Promise<string> {
+  checkOptionNames(options);
   return (await (await import("./node/shards.ts")).runShard<Of>(kind, model, options, options.shard)).file;
 }
 

@@ -55,7 +55,7 @@ function tiny(name: string, args: (size: number) => string[]) {
 export const suite: Suite = {
   title: "Studies",
   method: `Whole \`teem\` processes. The overhead of a replication is the command's time over 100,000 runs of a 10-agent
-epidemic, less the time of such a run in a plain loop that keeps no results. The long study is 1,000 replications of
+epidemic, less the time of such a run in a plain loop that keeps no results. The long study is 4,000 replications of
 20,000 agents, with the start of its workers included.`,
   cases: [
     tiny("100,000 replications", (size) => ["run", "--replications", String(size)]),
@@ -70,7 +70,7 @@ epidemic, less the time of such a run in a plain loop that keeps no results. The
       name: "A long study on two workers",
       targets: [{ column: "Speed-up", atLeast: 1.8 }],
       async measure() {
-        const command = [CLI, "run", scratchFile("long.json", epidemic(20_000)), "--replications", "1000", "--workers"];
+        const command = [CLI, "run", scratchFile("long.json", epidemic(20_000)), "--replications", "4000", "--workers"];
         const one = await nodeMs([...command, "1"], { runs: 1, warmups: 0 });
         const two = await nodeMs([...command, "2"], { runs: 1, warmups: 0 });
         return { "One worker (ms)": one, "Two workers (ms)": two, "Speed-up": one / two };

@@ -83,6 +83,12 @@ export function settingsAt(factors: readonly Factor[], shares: readonly number[]
   return Object.fromEntries(factors.map((factor, at) => [factor.path, valueAt(factor, shares[at])]));
 }
 
+/** The columns that share a frame with factors. */
+const TAKEN = ["Point", "Run", "KPI", "Mean", "LB", "UB", "Replications", "Evaluation", "Weight", "Distance"];
+
+export const columnsOf = (factors: readonly Factor[]) =>
+  factors.map(({ path }) => (TAKEN.includes(path) ? `Factor ${path}` : path));
+
 /** The values of some settings, as cells of a frame. */
 export function cellsOf(factors: readonly Factor[], settings: Settings): (string | number | boolean)[] {
   return factors.map(({ path }) => {

@@ -3,6 +3,7 @@ import type { ExtraOf, Kind, OptionsOf } from "../experiments/kinds.ts";
 import type { Subject } from "../experiments/study.ts";
 import { TeemError } from "../problems/problem.ts";
 import { type Findings, publish, type Results } from "../results/results.ts";
+import { checkOptionNames } from "./option-names.ts";
 import { hasError } from "./settings.ts";
 
 /** A run finished, and an assertion does not hold. */
@@ -34,8 +35,10 @@ export function studyCalls<Model, Options>(
   ) => Promise<Findings<ExtraOf<Of>>>,
 ) {
   type Given<Of extends Kind> = OptionsOf<Of> & Partial<Options>;
-  const results = async <Of extends Kind>(kind: Of, model: Model, options: Given<Of>) =>
-    published<ExtraOf<Of>>(await investigate(kind, model, options));
+  const results = async <Of extends Kind>(kind: Of, model: Model, options: Given<Of>) => {
+    checkOptionNames(options);
+    return published<ExtraOf<Of>>(await investigate(kind, model, options));
+  };
   return {
     /** Runs replications of a model, and tests its assertions. */
     runModel: (model: Model, options: Given<"run"> = {}): Promise<Results> => results("run", model, options),

@@ -1,6 +1,7 @@
 /** From what a user calls a model (a file, an example's name, an object) to a parcel. */
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { ModelOptions } from "../library/settings.ts";
 import { decodeText } from "../model/files/text.ts";
 import { parseModel } from "../model/source.ts";
@@ -58,6 +59,7 @@ function readText(file: string): string {
 const bundleAt = async (file: string) => (await import("./modules.ts")).bundleModule(file, ENTRIES);
 
 async function contentOf(model: unknown): Promise<Partial<Parcel> & { trusted?: boolean }> {
+  if (model instanceof URL) return contentOf(fileURLToPath(model));
   if (typeof model === "string") {
     const { file, bundled } = findModel(model);
     // Naming a module is consent to it, and the examples are Teem's own code.

@@ -5,7 +5,7 @@
  *   ```ts run             is run by Node; ```python run by python3
  *   ```text output        has lines that the last run must have printed, spacing aside; "..." stands for anything
  */
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
@@ -50,3 +50,13 @@ for (const page of pages.filter((name) => name.endsWith(".md"))) {
     for (const name of unused) expect(await teem(folder, "check", name), name).toMatchObject({ status: 0 });
   });
 }
+
+test("the README leads to every page, and no link is dead", () => {
+  const targets = (page: string) =>
+    [...readFileSync(packageFile(page), "utf8").matchAll(/\]\((?!https?:)([\w./-]+\.\w+)[#)]/g)].map(([, link]) =>
+      join(dirname(page), link),
+    );
+  const manual = pages.filter((name) => name.endsWith(".md"));
+  expect(manual.flatMap(targets).filter((target) => !existsSync(packageFile(target)))).toEqual([]);
+  expect(manual.slice(1).filter((page) => !targets("README.md").includes(page))).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { AssertionFailure, calibrate, compareScenarios, optimize, runModel, sweep } from "../../src/browser.ts";
 import { formula, RECOVERED, sir, Y } from "./models.ts";
 
@@ -25,7 +25,7 @@ describe("replications", () => {
       await runModel(formula("1 / RANDINT(0, 9)"), { replication });
   });
 
-  test.each([{ replications: 0 }, { replications: 1.5 }, { seed: -1 }, { seed: Number.NaN }])(
+  test.each([{ replications: 0 }, { replications: 1.5 }, { seed: -1 }, { run_length: 5 }, { seed: Number.NaN }])(
     "%o is refused",
     async (options) => {
       await expect(runModel(sir(20), options)).rejects.toThrow("E_USAGE");
@@ -132,6 +132,40 @@ describe("sweeps", () => {
     expect(frames.sweep.map((row) => row["populations.P.count"]).sort()).toEqual([20, 21, 22, 23]);
     expect(frames.sweep.map((row) => Math.floor(Number(row.beta) * 10)).sort()).toEqual([1, 2, 3, 4]);
   });
+
+  test("a factor may be named like another column", async () => {
+    const { frames } = await sweep(formula("N + Run", { N: 0, Run: 0 }), {
+      vary: { N: [70], Run: [5] },
+      responses: [Y],
+    });
+    expect(frames.sweep).toEqual([{ Point: 0, Run: 0, N: 70, "Factor Run": 5, [Y]: 75 }]);
+    expect(frames.sweep_summary).toMatchObject([{ N: 70, Mean: 75, Replications: 1 }]);
+  });
+
+  test.each(["agent_types.T.parameters.k", "blocks.one.params.arguments.k"])(
+    "varying %s compiles once for all points",
+    async (path) => {
+      const model: any = formula("2 * k");
+      model.agent_types[0].parameters = { k: 0 };
+      if (path.startsWith("blocks")) {
+        model.blocks = [{ name: "one", type: "SUBMODEL", params: { definition: "D" } }];
+        const scoped = { agent_types: { T: { "parameters.k": { $arg: "k" } } }, populations: { P: {} } };
+        model.submodels = { D: { parameters: [{ name: "k", default: 0, type: "number" }], scoped } };
+      }
+      const { Function: original } = globalThis;
+      let compilations = 0;
+      vi.stubGlobal(
+        "Function",
+        new Proxy(original, { construct: (target, args) => ++compilations && new target(...args) }),
+      );
+      const { frames, responses } = await sweep(model, { vary: { [path]: { min: 1, max: 20, points: 20 } } }).finally(
+        vi.unstubAllGlobals,
+      );
+      const response = responses.find((key) => key.endsWith("y/All/End Mean")) ?? "";
+      expect(frames.sweep.map((row) => row[response])).toEqual(frames.sweep.map((row) => 2 * Number(row[path])));
+      expect(compilations).toBe(1);
+    },
+  );
 
   test("Sobol' indices of the Ishigami function", async () => {
     const model = formula("SIN(a) + 7 * SIN(b) ** 2 + 0.1 * c ** 4 * SIN(a)", { a: 0, b: 0, c: 0 });

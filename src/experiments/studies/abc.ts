@@ -7,7 +7,7 @@ import { NOWHERE, problem } from "../../problems/problem.ts";
 import { refusal } from "../../problems/refusal.ts";
 import { frameOf } from "../../results/frames.ts";
 import { CONFIDENCE } from "../../results/intervals.ts";
-import { settingsAt, valueAt } from "../factors.ts";
+import { columnsOf, settingsAt, valueAt } from "../factors.ts";
 import { Draws } from "../numerics/draws.ts";
 import { latinHypercube } from "../numerics/latin-hypercube.ts";
 import { cholesky, dot, scatter, solveLower, sum, times, type Vector, weightedSum } from "../numerics/vectors.ts";
@@ -146,7 +146,7 @@ export async function* abcStudy(plan: CalibratePlan): Study<Calibration> {
   const frames = () => [
     frameOf("fit", ["Factor", "Value", "LB", "UB"], fitRows),
     calibrationFrame(observations, fitted),
-    frameOf("posterior", [...paths, "Weight", "Distance"], posteriorRows),
+    frameOf("posterior", [...columnsOf(factors), "Weight", "Distance"], posteriorRows),
   ];
   const unsettled = problem(
     "W_FIT_BUDGET",

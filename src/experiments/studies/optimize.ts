@@ -4,7 +4,7 @@ import { frameOf } from "../../results/frames.ts";
 import { estimates } from "../../results/intervals.ts";
 import { momentsOf } from "../../results/moments.ts";
 import { tallyKpis } from "../../results/tally.ts";
-import { cellsOf, factorsOf, type Variations } from "../factors.ts";
+import { cellsOf, columnsOf, factorsOf, type Variations } from "../factors.ts";
 import { limitJobs, oneOf, type StudyOptions, sampling, wholeNumber } from "../options.ts";
 import { type SearchPlan, search } from "../search.ts";
 import { runPoints, type Settings, type Study, type Subject } from "../study.ts";
@@ -51,7 +51,7 @@ export async function* optimizeStudy(plan: OptimizePlan): Study<Optimum> {
   const replications = Math.max(LEAST_CONFIRMATIONS, plan.replications);
   const winner = { settings: best.settings, seed: seed + 1, firstRun: 0 };
   const [confirmation] = yield* runPoints([winner], { replications, harvest: {} });
-  const columns = ["Evaluation", ...factors.map(({ path }) => path), response];
+  const columns = ["Evaluation", ...columnsOf(factors), response];
   const rows = trials.map(({ settings, cost }, at) => [at, ...cellsOf(factors, settings), sign * cost]);
   const frames = () => [frameOf("search", columns, rows)];
   const kpis = estimates(tallyKpis(confirmation));

@@ -4,7 +4,7 @@ import type { Frame } from "../../results/frames.ts";
 import { interval } from "../../results/intervals.ts";
 import { Moments } from "../../results/moments.ts";
 import { kpiOf, kpiPositions } from "../../results/outcome.ts";
-import { cellsOf, type Factor, factorsOf, levelCount, settingsAt, type Variations } from "../factors.ts";
+import { cellsOf, columnsOf, type Factor, factorsOf, levelCount, settingsAt, type Variations } from "../factors.ts";
 import { SOBOL_DIMENSIONS } from "../numerics/sobol-sequence.ts";
 import { limitJobs, oneOf, type StudyOptions, sampling, wholeNumber } from "../options.ts";
 import type { Study, Subject } from "../study.ts";
@@ -30,6 +30,7 @@ export interface SweepPlan extends DesignPlan {
 
 export interface Sweep {
   readonly design: DesignPlan["design"];
+  /** As the frames' columns name them. */
   readonly factors: readonly string[];
   readonly responses: readonly string[];
 }
@@ -71,7 +72,7 @@ export async function* sweepStudy(plan: SweepPlan): Study<Sweep> {
   const outcomesAt = (point: number) => outcomes(point * replications, (point + 1) * replications);
   const [first] = outcomes(0, 1);
   const responses = [...kpiPositions(first.shape).keys()];
-  const paths = factors.map(({ path }) => path);
+  const paths = columnsOf(factors);
 
   const sweep: Frame = {
     name: "sweep",
@@ -86,7 +87,7 @@ export async function* sweepStudy(plan: SweepPlan): Study<Sweep> {
   };
   const summary: Frame = {
     name: "sweep_summary",
-    columns: ["Point", ...paths, "KPI", "Mean", "LB", "UB", "N"],
+    columns: ["Point", ...paths, "KPI", "Mean", "LB", "UB", "Replications"],
     *rows() {
       for (let point = 0; point < points; point++) {
         const tally = responses.map(() => new Moments());

@@ -8,7 +8,13 @@ const FORMULA = /^[=+\-@\t\r]/;
 
 const linesOf = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
 
-/** NaN and infinity are empty cells, and text that looks like a formula gets a `'` in front. */
+/** NaN and infinity are empty cells. R reads truth values only in capitals. */
+function written(cell: Cell): Cell {
+  if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
+  return typeof cell === "number" && !Number.isFinite(cell) ? undefined : cell;
+}
+
+/** Text that looks like a formula gets a `'` in front. */
 export function* csvText({ columns, rows }: Frame): Generator<string> {
   let piece: Cell[][] = [[...columns]];
   for (const cells of rows()) {
@@ -16,7 +22,7 @@ export function* csvText({ columns, rows }: Frame): Generator<string> {
       yield linesOf(piece);
       piece = [];
     }
-    piece.push(cells.map((cell) => (typeof cell === "number" && !Number.isFinite(cell) ? undefined : cell)));
+    piece.push(cells.map(written));
   }
   yield linesOf(piece);
 }

@@ -4,6 +4,8 @@ import type { Cell, Frame } from "../../results/frames.ts";
 import { type Provenance, provenanceRows } from "./provenance.ts";
 
 const CELLS_A_GROUP = 500_000;
+/** The leading columns that number a frame's rows. */
+const INDEXES = new Set(["Point", "Run"]);
 
 /** A column of several kinds of value is text. */
 function typesOf({ columns, rows }: Frame): BasicType[] {
@@ -14,7 +16,9 @@ function typesOf({ columns, rows }: Frame): BasicType[] {
       const type = typeof cells[at] === "number" ? "DOUBLE" : typeof cells[at] === "boolean" ? "BOOLEAN" : "STRING";
       types[at] = (types[at] ?? type) === type ? type : "STRING";
     }
-  return types.map((type) => type ?? "DOUBLE");
+  return types.map((type = "DOUBLE", at) =>
+    type === "DOUBLE" && columns.slice(0, at + 1).every((name) => INDEXES.has(name)) ? "INT32" : type,
+  );
 }
 
 function stored(cell: Cell, type: BasicType): Cell | null {
