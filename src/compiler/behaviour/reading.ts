@@ -50,9 +50,6 @@ function inStateOf(draft: Draft, source: Source, state: Name): Search {
   });
 }
 
-/** The code's line is what places a fault. Noting a place here too would only make the routine too long to inline. */
-const unplaced = (sampler: Operator): Operator => ({ ...sampler, faults: false });
-
 function drawing(name: string, lower: (draft: Draft) => Node): Port {
   return { members: [name], keys: [], choices: () => [[]], lower: (draft) => ({ value: draft.self && lower(draft) }) };
 }
@@ -153,10 +150,10 @@ export const READING = {
   },
 
   random: drawing("random", ({ place }) => apply(RANDOM, [], place)),
-  uniform: drawing("uniform", (draft) => apply(unplaced(UNIFORM), [draft.number(), draft.number()], draft.place)),
-  normal: drawing("normal", (draft) => apply(unplaced(NORMAL), [draft.number(), draft.number()], draft.place)),
+  uniform: drawing("uniform", (draft) => apply(UNIFORM, [draft.number(), draft.number()], draft.place)),
+  normal: drawing("normal", (draft) => apply(NORMAL, [draft.number(), draft.number()], draft.place)),
   integers: drawing("integers", (draft) =>
-    apply(unplaced(RANDOM_INTEGER), [draft.number(), subtract(draft.number(), number(1))], draft.place),
+    apply(RANDOM_INTEGER, [draft.number(), subtract(draft.number(), number(1))], draft.place),
   ),
 
   population: {

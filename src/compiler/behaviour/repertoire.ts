@@ -16,8 +16,19 @@ import { READING } from "./reading.ts";
 
 const PORTS: Readonly<Record<Exclude<keyof Routines, "check">, Port>> = { ...READING, ...ACTING };
 
-/** The members that `Api` and `Self` only pass on. */
-const READS = ["readOwn", "parameter", "random", "uniform", "normal", "count", "sum", "mean", "patch"] as const;
+/** The members that `Api` and `Self` pass on with little or nothing added. */
+const READS = [
+  "readOwn",
+  "parameter",
+  "random",
+  "uniform",
+  "normal",
+  "count",
+  "sum",
+  "mean",
+  "patch",
+  "agent",
+] as const;
 const EFFECTS = ["write", "setPatch", "addPatch", "step", "moveBy", "moveRandom", "forward", "turn"] as const;
 
 interface Choice {
@@ -82,7 +93,11 @@ export class Repertoire {
     const draft = new Draft(this.setting);
     const body = this.#lower(port, names, draft);
     if (body instanceof Refusal) return [];
-    const call = { parameters: draft.parameters, stream: draft.hasSelf ? "actor" : "none" } as const;
+    const call = {
+      parameters: draft.parameters,
+      stream: draft.hasSelf ? "actor" : "none",
+      placedByCaller: true,
+    } as const;
     return [{ names, exposed: lowering.expose(body, call, draft.hasSelf ? population : undefined) }];
   }
 
@@ -139,8 +154,10 @@ export class Repertoire {
       if (!choice || other) return undefined;
       const { parameters, stream } = choice.exposed;
       const values = parameters.slice(stream === "actor" ? 1 : 0);
+      const type = choice.exposed.routine.value?.type;
+      const crowd = type?.kind === "agent" ? type.population.index : undefined;
       if (values.some(({ type }) => type.kind !== "number")) return undefined;
-      return { run: host.routine(choice.exposed), hasSelf: stream === "actor", numbers: values.length };
+      return { run: host.routine(choice.exposed), hasSelf: stream === "actor", numbers: values.length, crowd };
     };
   }
 

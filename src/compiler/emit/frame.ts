@@ -29,6 +29,8 @@ export interface Context {
   readonly anyTime?: boolean;
   /** This code runs only during initialisation. */
   readonly initial?: boolean;
+  /** Its caller gives a fault its place. */
+  readonly placedByCaller?: boolean;
 }
 
 /** What all the frames of one generated function share. */
@@ -173,6 +175,7 @@ export class Frame {
 
   /** Notes the place in the model that a fault in the next line belongs to. */
   at(place: Place = NOWHERE): void {
+    if (this.context.placedByCaller) return;
     this.#activation.faults = true;
     this.line(js`site = ${this.program.site(place)};`);
   }

@@ -13,7 +13,7 @@ import { WatcherCode } from "./watchers.ts";
 
 const list = (items: readonly Code[]) => js`[${join(items)}]`;
 
-function defineExposed(program: Emitter, { routine, parameters, stream }: Exposed): Code {
+function defineExposed(program: Emitter, { routine, parameters, stream, placedByCaller }: Exposed): Code {
   const name = program.source.name(js`exposed`);
   const names = parameters.map((_, k) => js`argument${k}`);
   const fill = (frame: Frame) => {
@@ -24,7 +24,12 @@ function defineExposed(program: Emitter, { routine, parameters, stream }: Expose
   const { actor: population } = routine;
   const actor = population && { population, local: parameters[0], agent: names[0] };
   const own = actor && stream === "actor" ? program.of(actor.population).streamOf(actor.agent) : undefined;
-  return program.define(name, [...(given ?? []), ...names], { anyTime: true, actor, stream: given ?? own }, fill);
+  return program.define(
+    name,
+    [...(given ?? []), ...names],
+    { anyTime: true, actor, stream: given ?? own, placedByCaller },
+    fill,
+  );
 }
 
 function describePopulations(program: Emitter, reports: ReportCode): Code {

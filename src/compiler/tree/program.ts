@@ -99,6 +99,8 @@ export interface Exposed {
   readonly parameters: readonly Local[];
   /** Whose stream it draws from: the first parameter's, or one that is given before them all, as (streams, at). */
   readonly stream: "actor" | "given" | "none";
+  /** The extension gives a fault its place, which keeps the function short enough to inline. */
+  readonly placedByCaller?: boolean;
 }
 
 export interface LoweredModel {

@@ -231,7 +231,7 @@ export class Api {
     this.effects.turn(this.slot, degrees);
   }
 
-  private view(crowd: Crowd, slot: number): View {
+  view(crowd: Crowd, slot: number): View {
     return new View(this, crowd, slot, crowd.roster.serialOf(slot));
   }
 

@@ -69,6 +69,8 @@ export function memberOf(frame: Frame, node: Member): Typed {
     return { code: unit.source.bind(MATH_FUNCTIONS.get(node.name), js`builtin`), kind: "any" };
   }
   const object = frame.expression(node.object);
+  if (node.name === "id" && (object.kind === "self" || object.kind === "agent"))
+    return { code: js`${object.code}.id`, kind: "int" };
   const choices = ownersOf(object).flatMap((owner): Choice[] => {
     const property = owner.properties?.get(node.name);
     if (property || owner.methods.has(node.name)) noteUse(frame, owner, node, object, new Map());

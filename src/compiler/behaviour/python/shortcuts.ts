@@ -9,7 +9,10 @@ export function shortcut(unit: Unit, use: Use, object: Typed, numbers: readonly 
   const found = object.kind === "self" || object.kind === "api" ? unit.directory?.(use) : undefined;
   if (found?.numbers !== numbers.length) return undefined;
   const self = object.kind === "self" ? js`${object.code}.id` : js`${object.code}.slot`;
-  return unit.run(found.run, ...(found.hasSelf ? [self] : []), ...numbers.map((value) => unit.number(value)));
+  const call = unit.run(found.run, ...(found.hasSelf ? [self] : []), ...numbers.map((value) => unit.number(value)));
+  return found.crowd === undefined
+    ? call
+    : js`${object.code}.view(${object.code}.stage.crowds[${found.crowd}], ${call})`;
 }
 
 /** `values` start with the object, and `matched` comes from `matchArguments`. */
