@@ -16,7 +16,9 @@ function ending(run): number[] {
 
 function expectSame(actual: number[], wanted: number[], tolerance = 0) {
   const differs = (a, b) => !Object.is(a, b) && !(Math.abs(a - b) <= tolerance * (1 + Math.abs(b)));
-  const differences = wanted.flatMap((value, k) => (differs(actual[k], value) ? `${k}: ${actual[k]}, not ${value}` : []));
+  const differences = wanted.flatMap((value, k) =>
+    differs(actual[k], value) ? `${k}: ${actual[k]}, not ${value}` : [],
+  );
   expect(differences.slice(0, 4)).toEqual([]);
   expect(actual.length).toBe(wanted.length);
 }

@@ -16,7 +16,12 @@ const GRIDS = SIZES.flatMap(([w, h], k) =>
 );
 
 const cells = (space, type, rest = {}) =>
-  one({ space, tick: ticks(), ...type }, { count: space.size[0] * space.size[1], placement: { kind: "fill" } }, 5, rest);
+  one(
+    { space, tick: ticks(), ...type },
+    { count: space.size[0] * space.size[1], placement: { kind: "fill" } },
+    5,
+    rest,
+  );
 
 test.each(GRIDS)("patches diffuse, evaporate and regrow on %j", async (space) => {
   const patches = [
@@ -99,7 +104,10 @@ test.each([
   ["moves", {}, [{ move_random: "any" }]],
   ["loses agents", {}, [{ if: "self.a == 1", then: [{ remove: "self" }] }]],
 ])("a population that %s has no fixed neighbours", async (_, population, more) => {
-  const type = { attributes: attributes({ a: "RAND() < 0.5" }), on_tick: [set("a", "NEIGHBOUR_SUM('P', 'a') > 4"), ...more] };
+  const type = {
+    attributes: attributes({ a: "RAND() < 0.5" }),
+    on_tick: [set("a", "NEIGHBOUR_SUM('P', 'a') > 4"), ...more],
+  };
   const model = cells(GRIDS[4], type);
   Object.assign(model.populations[0], population);
   expect((await compiled(model)).explain()).not.toMatch(/tick of P is done/);
@@ -114,7 +122,11 @@ test("time averages are summed over the living alone", async () => {
       { if: "RAND() < 0.3", then: [set("mass", "1e308 * 10"), { remove: "self" }] },
     ],
   };
-  const flipper = { attributes: attributes({ on: "0" }), tick: ticks("random"), on_tick: [set("on", "RANDINT(0, 255)")] };
+  const flipper = {
+    attributes: attributes({ on: "0" }),
+    tick: ticks("random"),
+    on_tick: [set("on", "RANDINT(0, 255)")],
+  };
   const model = many({ P: [breeder, { count: 101, max_count: 1000 }], Q: [flipper, { count: 521 }] }, 5);
   await expectAgreement(model, /averages of P are taken.*averages of Q are taken/s);
 });
@@ -158,6 +170,9 @@ function generatedRule(seed: number) {
   });
 }
 
-test.each(Array.from({ length: +(process.env.RULES ?? 12) }, (_, seed) => seed))("a generated rule agrees, seed %i", async (seed) => {
-  await expectAgreement(generatedRule(seed), /\/\/ +the tick of P is done/);
-});
+test.each(Array.from({ length: +(process.env.RULES ?? 12) }, (_, seed) => seed))(
+  "a generated rule agrees, seed %i",
+  async (seed) => {
+    await expectAgreement(generatedRule(seed), /\/\/ +the tick of P is done/);
+  },
+);

@@ -113,18 +113,23 @@ class SweptTick {
         if (column.kind !== "attribute" || column.population !== this.#behaviour.population) return false;
         const [given, start] = terms.ofAll([value, field(column, statement.subject)]) ?? [];
         if (!given) return false;
-        const apart = statement.adds && this.#plan.writesTo(column).sets;
-        const target = apart ? pending.added : pending.next;
-        const before = target.get(column) ?? (apart ? terms.constant(0) : start);
-        target.set(column, terms.choose(reached, statement.adds ? terms.apply(ADD, before, given) : given, before));
+        const [next, added] = [pending.next.get(column) ?? start, pending.added.get(column)];
+        const onTop = statement.adds ? next : added;
+        pending.next.set(column, terms.choose(reached, onTop ? terms.apply(ADD, onTop, given) : given, next));
+        if (statement.adds && this.#plan.writesTo(column).sets) {
+          const before = added ?? terms.constant(0);
+          pending.added.set(column, terms.choose(reached, terms.apply(ADD, before, given), before));
+        }
         return true;
       });
     });
     return followed.every(Boolean);
   }
 
+  /** What has been added matters only to a transition that goes on to set the same column. */
   #outputsOf(pending: Pending): Output[] {
-    return (["next", "added"] as const).flatMap((kind) =>
+    const kinds: (keyof Pending)[] = tickTransitionsOf(this.#behaviour).length > 0 ? ["next", "added"] : ["next"];
+    return kinds.flatMap((kind) =>
       [...pending[kind]].map(([column, value]) => ({
         value,
         storage: kind === "next" ? this.#plan.storageOf(column) : FLOAT64,
