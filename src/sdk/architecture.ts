@@ -1,6 +1,6 @@
 import type { AccumulatorKind } from "./accumulator.ts";
 import type { BehaviorType } from "./agents/agent.ts";
-import type { LatticeOptions } from "./grid-space.ts";
+import type { LatticeOptions } from "./grid/shape.ts";
 import type { ModelClass } from "./model.ts";
 import { type Config, Run, type RunOptions } from "./run.ts";
 import type { Schema } from "./schema.ts";

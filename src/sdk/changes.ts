@@ -3,7 +3,7 @@ import type { Agent, AgentClass } from "./agents/agent.ts";
 import { REMOVED, STOPPED } from "./agents/state.ts";
 import { checkOptions, unknown } from "./arguments.ts";
 import { copied } from "./data.ts";
-import type { Cell } from "./grid-space.ts";
+import type { Cell } from "./grid/shape.ts";
 import { NOWHERE } from "./links/columns.ts";
 import { checkWeight, type Link, type Metadata } from "./links/link.ts";
 import { notOwnLink } from "./links/store.ts";

@@ -6,7 +6,7 @@ import { wrong } from "./arguments.ts";
 import { type BackendOptions, runnerFor } from "./backends.ts";
 import { isObject } from "./data.ts";
 import { GlobalState } from "./globals.ts";
-import type { GridSpace } from "./grid-space.ts";
+import type { GridSpace } from "./grid/grid-space.ts";
 import type { GuardrailRegistry } from "./guardrails.ts";
 import type { HookRegistry } from "./hooks.ts";
 import { NOWHERE } from "./links/columns.ts";

@@ -5,7 +5,7 @@ import { cellAt, NO_CELL } from "../engine/space/lattice.ts";
 import { Fault } from "../problems/fault.ts";
 import type { Agent } from "./agents/agent.ts";
 import { checkOptions, checkWhole, wrong } from "./arguments.ts";
-import { checkedLattice, LATTICE_OPTIONS, type LatticeOptions, neighbourOffsets } from "./grid-space.ts";
+import { checkedLattice, LATTICE_OPTIONS, type LatticeOptions, neighbourOffsets } from "./grid/shape.ts";
 import { checkWeight } from "./links/link.ts";
 import type { ABMModel } from "./model.ts";
 import { modelOnly } from "./turn.ts";

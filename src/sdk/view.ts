@@ -69,7 +69,9 @@ function populationIn(world: World, table: AgentTable): PopulationView {
   const states = colour ? coded(values(colour.name)) : { values: stopped, names: ["active", "stopped"] };
   const { grid } = world;
   const cells = grid
-    ? Float64Array.from(agents, ({ _slot }) => grid._cellAt(_slot)).map((cell) => (cell === NO_CELL ? NaN : cell))
+    ? Float64Array.from(agents, ({ _slot }) => grid._occupancy.cellOf(_slot)).map((cell) =>
+        cell === NO_CELL ? NaN : cell,
+      )
     : undefined;
   const position = grid &&
     cells?.some((cell) => cell >= 0) && {

@@ -11,7 +11,7 @@ import { Changes } from "./changes.ts";
 import { readOnly } from "./data.ts";
 import { type Locate, problemOf } from "./failure.ts";
 import { GlobalState } from "./globals.ts";
-import type { GridSpace } from "./grid-space.ts";
+import type { GridSpace } from "./grid/grid-space.ts";
 import { GuardrailRegistry } from "./guardrails.ts";
 import { HookRegistry } from "./hooks.ts";
 import { LinkStore } from "./links/store.ts";
@@ -134,7 +134,7 @@ export class World {
     if (agent._status === REMOVED) return;
     if (!this.census.hasStopped(agent)) this.post.drop(agent);
     this.links.detach(agent._slot);
-    this.grid?._lift(agent._slot);
+    this.grid?._occupancy.lift(agent._slot);
     this.census.remove(agent);
     this.lockstep.note(agent._slot);
   }

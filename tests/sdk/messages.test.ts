@@ -172,6 +172,8 @@ describe("mail", () => {
     model.removeAgent(all[4]);
     model.removeAgent(all[5]);
     expect([model.droppedMessages, all[2].getMessages()]).toEqual([5, []]);
+    all[1].broadcast(EmptyMessage);
+    expect(model.droppedMessages).toBe(6);
   });
 
   test("can be sent and read by the model on an agent's behalf", () => {

@@ -2,7 +2,7 @@ import { STREAM_WORDS } from "../../engine/random/stream.ts";
 import type { Accumulator } from "../accumulator.ts";
 import type { SpawnOptions } from "../changes.ts";
 import type { DeepReadonly } from "../globals.ts";
-import type { GridSpace } from "../grid-space.ts";
+import type { GridSpace } from "../grid/grid-space.ts";
 import type { Link, Metadata } from "../links/link.ts";
 import type { Message, MessageClass, Payload } from "../mail/message.ts";
 import type { ABMModel } from "../model.ts";

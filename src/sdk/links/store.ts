@@ -130,10 +130,14 @@ export class LinkStore {
     return this.places(outgoing, source, code).filter((at) => targets[at] === target);
   }
 
+  count(code: number): number {
+    return code === ANY_TYPE ? this.columns.count : this.types.all[code - 1].count;
+  }
+
   /** How many of the links that `index` lists for `slot` have the type `code`. */
   degree(index: Adjacency, slot: number, code: number): number {
-    const { used, count, types } = this.columns;
-    if ((code === ANY_TYPE ? count : this.types.all[code - 1].count) === used) return index.degree[slot];
+    const { used, types } = this.columns;
+    if (this.count(code) === used) return index.degree[slot];
     let degree = 0;
     for (let k = index.start[slot], end = k + index.degree[slot]; k < end; k++) {
       if (matches(types[index.targets[k]], code)) degree++;

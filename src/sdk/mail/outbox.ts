@@ -2,7 +2,7 @@ import type { Census } from "../agents/census.ts";
 import { type LinkStore, matches } from "../links/store.ts";
 import { mark } from "../threads/blocks.ts";
 import type { Team } from "../threads/team.ts";
-import { CODE_BITS, Lane } from "./lane.ts";
+import { CODE_BITS, Lane, type Mailbag } from "./lane.ts";
 
 /** Broadcasts that one action made over one link type, at most one for each sender. */
 export interface Chorus {
@@ -15,8 +15,8 @@ export interface Chorus {
  * one chorus, each broadcast is held as a single row; anything else spreads those rows over the lanes.
  */
 export class Outbox {
-  readonly lanes: readonly Lane[];
-  readonly held: Lane;
+  private readonly lanes: readonly Lane[];
+  private readonly held: Lane;
   chorus: Chorus | undefined = undefined;
   /** The position in its split of the action that is running. */
   action = 0;
@@ -83,6 +83,11 @@ export class Outbox {
       this.endBlock(marks[next]);
       next += 2;
     }
+  }
+
+  /** The chorus if there is one, else a bag for each thread. */
+  bags(): Mailbag[] {
+    return (this.chorus === undefined ? this.lanes : [this.held]).map((lane) => lane.contents());
   }
 
   reset(): void {

@@ -1,51 +1,25 @@
-import { grown } from "../engine/memory/arrays.ts";
-import { below, seedStream } from "../engine/random/stream.ts";
-import { cellAt, type Lattice, NO_CELL, offsetsWithin } from "../engine/space/lattice.ts";
-import { Fault } from "../problems/fault.ts";
-import { enforceLimit } from "../problems/limits.ts";
-import type { Agent } from "./agents/agent.ts";
-import { checkChoice, checkOptions, checkWhole, wrong } from "./arguments.ts";
-import type { LinkType } from "./links/types.ts";
-import type { ABMModel } from "./model.ts";
-import { modelOnly } from "./turn.ts";
-import type { World } from "./world.ts";
-
-export type Cell = readonly [x: number, y: number];
-export type Neighbourhood = "moore" | "von_neumann";
-
-export interface LatticeOptions {
-  readonly width: number;
-  readonly height: number;
-  /** Whether the edges wrap. Default: false. */
-  readonly torus?: boolean;
-  /** A square or a diamond. Default: "moore", the square. */
-  readonly neighbourhood?: Neighbourhood;
-}
+import { below, seedStream } from "../../engine/random/stream.ts";
+import { cellAt, type Lattice, NO_CELL } from "../../engine/space/lattice.ts";
+import { Fault } from "../../problems/fault.ts";
+import type { Agent } from "../agents/agent.ts";
+import { checkOptions, checkWhole, wrong } from "../arguments.ts";
+import type { LinkType } from "../links/types.ts";
+import type { ABMModel } from "../model.ts";
+import { modelOnly } from "../turn.ts";
+import type { World } from "../world.ts";
+import { Occupancy } from "./occupancy.ts";
+import {
+  type Cell,
+  checkedLattice,
+  LATTICE_OPTIONS,
+  type LatticeOptions,
+  type Neighbourhood,
+  neighbourOffsets,
+} from "./shape.ts";
 
 export interface GridOptions extends LatticeOptions {
   /** How many agents a cell holds. Default: any number. */
   readonly capacity?: number;
-}
-
-export const LATTICE_OPTIONS = ["width", "height", "torus", "neighbourhood"];
-
-export function checkedLattice({
-  width,
-  height,
-  torus = false,
-  neighbourhood = "moore",
-}: LatticeOptions): Required<LatticeOptions> {
-  checkWhole("A grid's width", width, 1);
-  checkWhole("A grid's height", height, 1);
-  enforceLimit("cells", width * height, "Use a smaller grid.");
-  checkChoice("neighbourhood", neighbourhood, ["moore", "von_neumann"]);
-  return { width, height, torus, neighbourhood };
-}
-
-/** The offsets of a cell's neighbours, row by row. */
-export function neighbourOffsets(lattice: Required<LatticeOptions>, radius: number): Cell[] {
-  checkWhole("A radius", radius, 0);
-  return offsetsWithin(lattice, radius, lattice.neighbourhood).filter(([dx, dy]) => dx !== 0 || dy !== 0);
 }
 
 /** Square cells that a model's agents stand on. An action sees the grid as it was when the phase began. */
@@ -56,13 +30,7 @@ export class GridSpace implements Lattice {
   readonly neighbourhood: Neighbourhood;
   readonly capacity: number;
   /** @internal */ readonly _world: World;
-  /** By cell: how many stand on it, and the slot of the first of them. */
-  private readonly counts: Int32Array;
-  private readonly firsts: Int32Array;
-  /** By slot: its cell plus 1, or 0 off the grid; and the ring of its cell's agents, in order of arrival. */
-  private cells = new Int32Array(0);
-  private nexts = new Int32Array(0);
-  private previouses = new Int32Array(0);
+  /** @internal */ readonly _occupancy: Occupancy;
   private readonly offsets = new Map<number, Cell[]>();
   /** The link types that follow the neighbourhoods, each with its radius. */
   private readonly linked = new Map<LinkType, number>();
@@ -82,8 +50,7 @@ export class GridSpace implements Lattice {
     this.torus = torus;
     this.neighbourhood = neighbourhood;
     this.capacity = options.capacity ?? Infinity;
-    this.counts = new Int32Array(width * height);
-    this.firsts = new Int32Array(width * height);
+    this._occupancy = new Occupancy(width * height);
     this._world = model._world;
     this._world.grid = this;
     seedStream(this.stream, 0, this._world.streamKey("grid"), 0);
@@ -98,18 +65,19 @@ export class GridSpace implements Lattice {
 
   /** Puts agent i on the cell (i mod width, i div width). */
   fill(agents: readonly Agent[]): void {
-    checkWhole("The number of agents that fill the grid", agents.length, 0, this.counts.length);
-    for (const [at, agent] of agents.entries()) this.place(agent, this.cellOf(at));
+    checkWhole("The number of agents that fill the grid", agents.length, 0, this._occupancy.counts.length);
+    for (const [at, agent] of agents.entries()) this.place(agent, this.coordinatesOf(at));
   }
 
   /** Puts each agent on a random cell that is empty at the time. */
   scatter(agents: readonly Agent[]): void {
     modelOnly("place an agent", "Use grid.move.");
-    const empty = this.counts.map((_, cell) => cell).filter((cell) => this.counts[cell] === 0);
+    const { counts } = this._occupancy;
+    const empty = counts.map((_, cell) => cell).filter((cell) => counts[cell] === 0);
     checkWhole("The number of agents for the empty cells", agents.length, 0, empty.length);
     for (const [placed, agent] of agents.entries()) {
       const chosen = placed + below(this.stream, 0, empty.length - placed);
-      this.place(agent, this.cellOf(empty[chosen]));
+      this.place(agent, this.coordinatesOf(empty[chosen]));
       empty[chosen] = empty[placed];
     }
   }
@@ -123,32 +91,33 @@ export class GridSpace implements Lattice {
   }
 
   has(agent: Agent): boolean {
-    return this._cellAt(this._world.census.resolve(agent)._slot) !== NO_CELL;
+    return this._occupancy.cellOf(this._world.census.resolve(agent)._slot) !== NO_CELL;
   }
 
   /** The agent must be on the grid. */
   positionOf(agent: Agent): Cell {
-    return this.cellOf(this.centreOf(agent));
+    return this.coordinatesOf(this.centreOf(agent));
   }
 
   /** In order of arrival. */
   agentsAt(cell: Cell): Agent[] {
-    return this.collect(this._numberOf(cell), []);
+    return this._occupancy.collect(this._numberOf(cell), this._world.census.agents, []);
   }
 
   isEmpty(cell: Cell): boolean {
-    return this.counts[this._numberOf(cell)] === 0;
+    return this._occupancy.counts[this._numberOf(cell)] === 0;
   }
 
   /** The cells around an agent or a cell, row by row, without the centre. Each is listed once, however small a torus. */
   neighbourCells(centre: Agent | Cell, radius = 1): Cell[] {
-    return this.around(this.centreOf(centre), radius).map((cell) => this.cellOf(cell));
+    return this.around(this.centreOf(centre), radius).map((cell) => this.coordinatesOf(cell));
   }
 
   /** The agents on those cells. */
   neighbours(centre: Agent | Cell, radius = 1): Agent[] {
     const agents: Agent[] = [];
-    for (const cell of this.around(this.centreOf(centre), radius)) this.collect(cell, agents);
+    for (const cell of this.around(this.centreOf(centre), radius))
+      this._occupancy.collect(cell, this._world.census.agents, agents);
     return agents;
   }
 
@@ -166,7 +135,7 @@ export class GridSpace implements Lattice {
     checkWhole("A radius", radius, 0);
     this.linked.set(type, radius);
     for (const agent of census.living()) {
-      if (this._cellAt(agent._slot) === NO_CELL) continue;
+      if (this._occupancy.cellOf(agent._slot) === NO_CELL) continue;
       for (const neighbour of this.neighbours(agent, radius)) this.connect(type, agent, neighbour);
     }
   }
@@ -184,48 +153,19 @@ export class GridSpace implements Lattice {
   }
 
   /** @internal */
-  _cellAt(slot: number): number {
-    return slot < this.cells.length ? this.cells[slot] - 1 : NO_CELL;
-  }
-
-  /** @internal */
   _hasRoom(cell: number): boolean {
-    return this.counts[cell] < this.capacity;
+    return this._occupancy.counts[cell] < this.capacity;
   }
 
   /** @internal False if the cell is full. */
   _settle(agent: Agent, cell: number): boolean {
     const slot = agent._slot;
-    if (this._cellAt(slot) === cell) return true;
+    if (this._occupancy.cellOf(slot) === cell) return true;
     if (!this._hasRoom(cell)) return false;
-    this._lift(slot);
-    if (slot >= this.cells.length) {
-      this.cells = grown(this.cells, slot + 1);
-      this.nexts = grown(this.nexts, slot + 1);
-      this.previouses = grown(this.previouses, slot + 1);
-    }
-    if (this.counts[cell]++ === 0) this.firsts[cell] = this.previouses[slot] = slot;
-    const first = this.firsts[cell];
-    const last = this.previouses[first];
-    this.nexts[last] = this.previouses[first] = slot;
-    this.nexts[slot] = first;
-    this.previouses[slot] = last;
-    this.cells[slot] = cell + 1;
-    this._world.lockstep.note(slot * this.counts.length + cell);
+    this._occupancy.put(slot, cell);
+    this._world.lockstep.note(slot * this._occupancy.counts.length + cell);
     if (this.linked.size > 0) this.relink(agent);
     return true;
-  }
-
-  /** @internal Takes an agent off the grid. */
-  _lift(slot: number): void {
-    const cell = this._cellAt(slot);
-    if (cell === NO_CELL) return;
-    const { nexts, previouses } = this;
-    nexts[previouses[slot]] = nexts[slot];
-    previouses[nexts[slot]] = previouses[slot];
-    if (this.firsts[cell] === slot) this.firsts[cell] = nexts[slot];
-    this.counts[cell]--;
-    this.cells[slot] = 0;
   }
 
   private relink(agent: Agent): void {
@@ -244,13 +184,13 @@ export class GridSpace implements Lattice {
       links.add(type, source, target, 1);
   }
 
-  private cellOf(number: number): Cell {
+  private coordinatesOf(number: number): Cell {
     return [number % this.width, Math.floor(number / this.width)];
   }
 
   private centreOf(centre: Agent | Cell): number {
     if (!("_slot" in centre)) return this._numberOf(centre);
-    const cell = this._cellAt(this._world.census.resolve(centre)._slot);
+    const cell = this._occupancy.cellOf(this._world.census.resolve(centre)._slot);
     if (cell === NO_CELL) throw new Fault(`${centre._id} is not on the grid.`, "Use place, fill or scatter first.");
     return cell;
   }
@@ -269,12 +209,5 @@ export class GridSpace implements Lattice {
       if (cell !== NO_CELL) cells.push(cell);
     }
     return cells;
-  }
-
-  private collect(cell: number, agents: Agent[]): Agent[] {
-    for (let left = this.counts[cell], slot = this.firsts[cell]; left > 0; left--, slot = this.nexts[slot]) {
-      agents.push(this._world.census.agents[slot]);
-    }
-    return agents;
   }
 }
