@@ -2,7 +2,9 @@
 import { PointIndex } from "../../engine/space/point-index.ts";
 import { NOWHERE } from "../../problems/problem.ts";
 import { positionOf } from "../lower/geometry.ts";
+import type { Subset } from "../plan/plan.ts";
 import { read } from "../tree/build.ts";
+import { traitsOf } from "../tree/traits.ts";
 import { agentOf } from "../tree/types.ts";
 import type { Ground, Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
@@ -69,13 +71,15 @@ export class Points implements Keeper {
   readonly holds: Keeper["holds"];
   readonly filled = "placed";
   readonly index: Code;
+  readonly only: Subset | undefined;
   readonly #coordinates: readonly Code[];
 
-  constructor(program: Emitter, population: Population) {
+  constructor(program: Emitter, population: Population, only: Subset | undefined) {
     const { grid, position, capacity, space, wrap, travels } = population;
     const code = program.of(population);
     this.population = population;
-    this.inputs = new Set(position);
+    this.only = only;
+    this.inputs = new Set([...position, ...(only ? traitsOf(only.test).reads : [])]);
     this.holds = grid ? "living" : "remaining";
     this.#coordinates = grid
       ? [js`x`, js`y`].map((axis) => program.scratch(axis, FLOAT64, capacity))
@@ -92,7 +96,13 @@ export class Points implements Keeper {
       for (const [axis, value] of positionOf(read(local), NOWHERE).entries())
         frame.line(js`${this.#coordinates[axis]}[${agent}] = ${frame.value(value)};`);
     }
-    frame.line(js`${this.index}.insert(${agent});`);
+    const own = frame.with({ actor: undefined });
+    if (this.only) own.define(this.only.item, agent);
+    own.branch(
+      this.only ? own.value(this.only.test) : true,
+      (inner) => inner.line(js`${this.index}.insert(${agent});`),
+      (inner) => inner.line(js`${this.index}.remove(${agent});`),
+    );
   }
 
   leave(frame: Frame, agent: Code, changing: readonly unknown[]): void {
@@ -122,7 +132,8 @@ export function installIndexes(program: Emitter): void {
           onCells.some((search) => plan.isOrdered(search)),
         ),
       );
-    if (of("near", "nearest").length > 0) hooks.keepers.push(new Points(program, population));
+    for (const only of new Set(of("near", "nearest").map(({ item }) => plan.pointsAmong.get(item))))
+      hooks.keepers.push(new Points(program, population, only));
   }
 }
 
@@ -130,6 +141,9 @@ export function keeperOf<Kind extends Keeper>(
   program: Emitter,
   kind: new (...values: never[]) => Kind,
   population: Population,
+  suits: (keeper: Kind) => boolean = () => true,
 ): Kind {
-  return program.hooks.keepers.find((keeper) => keeper instanceof kind && keeper.population === population) as Kind;
+  return program.hooks.keepers.find(
+    (keeper) => keeper instanceof kind && keeper.population === population && suits(keeper),
+  ) as Kind;
 }

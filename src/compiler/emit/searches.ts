@@ -108,7 +108,8 @@ export function forEachListed(frame: Frame, list: Code, count: Code, visit: Visi
 
 function findPoints(frame: Frame, { item }: Search, source: SourceOf<"near" | "nearest">, list: Code): Code {
   const { program } = frame;
-  const { index } = keeperOf(program, Points, source.population);
+  const only = program.plan.pointsAmong.get(item);
+  const { index } = keeperOf(program, Points, source.population, (points) => points.only === only);
   const [x, y] = [frame.value(source.x), frame.value(source.y)];
   if (source.kind === "near") return js`${index}.within(${x}, ${y}, ${frame.value(source.radius)}, ${list}, 0)`;
   const count = frame.value(source.count);

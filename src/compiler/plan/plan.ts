@@ -25,6 +25,12 @@ export interface Members {
   set(frame: Frame): Code;
 }
 
+/** The agents for whom `test` holds, as `item`. */
+export interface Subset {
+  readonly item: Local;
+  readonly test: Node;
+}
+
 /** How a model is to be run. With no rule applied it is the plain plan, which the others are held to. */
 export class Plan {
   readonly model: LoweredModel;
@@ -36,6 +42,8 @@ export class Plan {
   readonly storages = new Map<Column | PatchColumn, Storage>();
   /** By a search's item. */
   readonly members = new Map<Local, Members>();
+  /** By a search's item: the only agents that its spatial index need hold. */
+  readonly pointsAmong = new Map<Local, Subset>();
   readonly ticks = new Map<Population, Strategy>();
   readonly patchTicks = new Map<PatchBehaviour, Strategy>();
   /** For a random activation: the loop over `order`, made of plain loops over stretches of it. */

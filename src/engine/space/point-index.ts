@@ -51,7 +51,7 @@ export class PointIndex {
   }
 
   remove(i: number): void {
-    this.note(i, ABSENT);
+    if (this.notes[i] !== UNCHANGED || this.tree.has(i)) this.note(i, ABSENT);
   }
 
   /** After an agent's x and y have changed, or its trip has begun or ended. */
