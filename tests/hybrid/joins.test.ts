@@ -112,6 +112,35 @@ describe("agents act on the chart and the levels", () => {
       );
   });
 
+  test("following each entity's own agent is the same as testing all after every event", async () => {
+    const own = "not ALIVE(entity.agent) or (entity.agent.state == 'B' and entity.agent.x > 1 and IDLE('Desk') > 0)";
+    const model = (condition: string) => ({
+      ...agents(
+        {
+          attributes: [{ name: "x" }],
+          tick: { dt: 2 },
+          on_tick: [{ target: "self.x", expr: "RANDINT(0, 3)" }],
+          transitions: [
+            { from: "A", to: "B", rate: 1 },
+            { from: "B", to: "A", rate: 1, actions: [{ enter: "b0" }] },
+            { from: "A", rate: 0.05, actions: [{ remove: "self" }, { spawn: "P" }] },
+            { from: "B", rate: 0.02, actions: [{ spawn: "P" }, { remove: "self" }] },
+          ],
+        },
+        { count: 40, max_count: 41 },
+      ),
+      ...line(["HOLD", { mode: "Condition", conditions: [condition] }], serve(0.02), [
+        "RECORD",
+        tally("order", "entity.id * TNOW"),
+      ]),
+      ...desk,
+      ...until(60),
+    });
+    const [followed, retested] = [await run(model(own)), await run(model(`COUNT('P') >= 0 and (${own})`))];
+    expect(followed.results.kpis).toEqual(retested.results.kpis);
+    expect(followed.kpi("system/Total Entities Completed")).toBeGreaterThan(300);
+  });
+
   test("a grant that an agent sets off at the instant of reneging wins", () =>
     expectKpis(
       {

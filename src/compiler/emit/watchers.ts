@@ -4,7 +4,8 @@ import { Metronome } from "../../engine/clock/metronome.ts";
 import { WakeUps } from "../../engine/clock/wake-ups.ts";
 import { PlacedFault } from "../../engine/placed-fault.ts";
 import { Fault } from "../../problems/fault.ts";
-import type { Wake, Watch } from "../tree/program.ts";
+import type { Local } from "../tree/nodes.ts";
+import type { Routine, Wake, Watch } from "../tree/program.ts";
 import { traitsOf } from "../tree/traits.ts";
 import { type Fact, TIME } from "../tree/world.ts";
 import { type Code, join, js } from "./code.ts";
@@ -41,6 +42,17 @@ export class WatcherCode {
   constructor(program: Emitter) {
     this.#program = program;
     for (const waiting of program.triggers.waiting.values()) this.#gather(waiting);
+    for (const { population, facts, changed, tell } of program.model.followers) {
+      const call = this.#teller(changed, tell);
+      program.hooks.keepers.push({
+        population,
+        inputs: facts,
+        holds: "living",
+        filled: "never",
+        join: call,
+        leave: call,
+      });
+    }
     const watchers = this.#watchers;
     this.wakeUps = program.declare(
       js`wakeUps`,
@@ -132,16 +144,7 @@ export class WatcherCode {
         },
       });
     for (const { facts, locating, changed, find } of watch.nearby) {
-      const tell = (frame: Frame, subject: Code) => {
-        const name = program.helper(find, js`tellWatchers`, (own) =>
-          program.define(own, [js`changed`], { anyTime: true }, (inner) => {
-            inner.define(changed, js`changed`);
-            inner.inline(find);
-          }),
-        );
-        // Until the run begins, every agent is waiting to be tested.
-        frame.line(js`if (${program.initialising} === 0) ${name}(${subject});`);
-      };
+      const tell = this.#teller(changed, find);
       const { type } = changed;
       if (type.kind === "cell")
         hooks.patchListeners.push({
@@ -162,6 +165,21 @@ export class WatcherCode {
         leave,
       });
     }
+  }
+
+  /** Emits calls of a routine that is told which agent or cell has changed. */
+  #teller(changed: Local, routine: Routine) {
+    const program = this.#program;
+    return (frame: Frame, subject: Code) => {
+      const name = program.helper(routine, js`tellWatchers`, (own) =>
+        program.define(own, [js`changed`], { anyTime: true }, (inner) => {
+          inner.define(changed, js`changed`);
+          inner.inline(routine);
+        }),
+      );
+      // Until the run begins, every agent is waiting to be tested.
+      frame.line(js`if (${program.initialising} === 0) ${name}(${subject});`);
+    };
   }
 
   /** Runs the watchers that have been woken. */

@@ -4,7 +4,7 @@ import type { Block, Formula } from "../../engine/blocks/block.ts";
 import { Create } from "../../engine/blocks/create.ts";
 import { byChance, byLargestRemainder, Decide, firstTrue } from "../../engine/blocks/decide.ts";
 import { NONE } from "../../engine/blocks/entities.ts";
-import { Gate, Hold } from "../../engine/blocks/hold.ts";
+import { Hold } from "../../engine/blocks/hold.ts";
 import { Match } from "../../engine/blocks/match.ts";
 import { ContestedStation, Services } from "../../engine/blocks/preemption.ts";
 import { UserStatistic } from "../../engine/blocks/record.ts";
@@ -22,18 +22,16 @@ import { lowerActions } from "../lower/actions.ts";
 import { asValue } from "../lower/convert.ts";
 import { lowerCondition, lowerExpression, lowerNumber } from "../lower/expression.ts";
 import { attempt, type Scope } from "../lower/scope.ts";
-import { and, apply, TRUE } from "../tree/build.ts";
+import { apply } from "../tree/build.ts";
 import type { Statement } from "../tree/nodes.ts";
-import { traitsOf, uses } from "../tree/traits.ts";
 import { NUMBER } from "../tree/types.ts";
-import { drifts } from "../tree/world.ts";
 import { type Bridge, ENTITY, type HybridFact } from "./bridge.ts";
 import { lowerDuration, lowerTimespan } from "./durations.ts";
 import type { EntityLowering } from "./entities.ts";
+import { lowerGate } from "./gates.ts";
 import type { JoinLowering } from "./joins.ts";
 import type { QuantityLowering } from "./quantities.ts";
 import type { QueueLowering } from "./queues.ts";
-import { signsOf } from "./signs.ts";
 import { type Maker, remembered } from "./workshop.ts";
 
 export interface Lowerings {
@@ -118,7 +116,7 @@ export class BlockLowering {
       case "send":
         return this.act([this.statements(lowerActions([block], this.scope))], true, true);
       case "gate":
-        return this.gate(block);
+        return lowerGate(parts.bridge, parts.entities, block, this.scope);
       case "transfer":
         return this.transfer(block);
       case "record":
@@ -263,21 +261,6 @@ export class BlockLowering {
       const [evaluate, set] = [formula(workshop), setter(workshop)];
       return (entity) => set(entity, evaluate(entity));
     };
-  }
-
-  private gate({ conditions, scanInterval }: BlockOf<"gate">): Maker<Block> {
-    const node = conditions
-      .map((condition) => lowerCondition(condition, this.scope))
-      .reduceRight((rest, first) => and(first, rest), TRUE);
-    const { reads, draws } = traitsOf(node);
-    const test = this.bridge.formula<boolean>(node, this.stream);
-    const signs = signsOf(this.bridge, reads);
-    const settings = {
-      shared: !draws && !uses(node, ENTITY),
-      scanInterval: draws || [...reads].some(drifts) ? scanInterval : undefined,
-    };
-    return (workshop) =>
-      new Gate(workshop.chart, this.name, { ...settings, test: test(workshop), watch: workshop.watch(signs) });
   }
 
   private transfer({ level: declared, amount: written, mode, waits }: BlockOf<"transfer">): Maker<Block> {

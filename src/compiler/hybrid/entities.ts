@@ -26,7 +26,7 @@ const DEFAULTS = new Map<string, Value>([
 ]);
 const FIXED = ["id", "creation_time", "e_type"];
 
-const isEntity = (syntax: Syntax) => syntax.kind === "name" && syntax.name === "entity";
+export const isEntity = (syntax: Syntax) => syntax.kind === "name" && syntax.name === "entity";
 
 /** The texts that an expression can have for its value. */
 function textsOf(syntax: Syntax): string[] {

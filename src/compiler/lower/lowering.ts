@@ -6,7 +6,7 @@ import { join, js } from "../emit/code.ts";
 import type { Extension } from "../extension.ts";
 import { number } from "../tree/build.ts";
 import type { Body, Node, Operator } from "../tree/nodes.ts";
-import type { Exposed, Routine } from "../tree/program.ts";
+import type { Exposed, Follower, Routine } from "../tree/program.ts";
 import { ANY, NUMBER } from "../tree/types.ts";
 import { Ground, type Network, Population, type Scalar } from "../tree/world.ts";
 import type { Assumptions } from "./assumptions.ts";
@@ -28,6 +28,7 @@ export class Lowering {
   readonly routines: Routine[] = [];
   readonly extensions: Extension[] = [];
   readonly exposed: Exposed[] = [];
+  readonly followers: Follower[] = [];
   readonly externals: Operator[] = [];
   readonly #shared = new Map<unknown, unknown>();
 

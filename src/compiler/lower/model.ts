@@ -102,6 +102,7 @@ function lowerAll(lowering: Lowering): LoweredModel {
     routines: lowering.routines,
     extensions,
     exposed: lowering.exposed,
+    followers: lowering.followers,
     externals: lowering.externals,
   };
 }

@@ -103,6 +103,14 @@ export interface Exposed {
   readonly placedByCaller?: boolean;
 }
 
+/** `tell` runs for an agent, in `changed`, when one of the facts has changed for it, and when it is born or removed. */
+export interface Follower {
+  readonly population: Population;
+  readonly facts: ReadonlySet<Fact>;
+  readonly changed: Local;
+  readonly tell: Routine;
+}
+
 export interface LoweredModel {
   readonly model: CheckedModel;
   readonly populations: readonly Population[];
@@ -119,6 +127,7 @@ export interface LoweredModel {
   readonly routines: readonly Routine[];
   readonly extensions: readonly Extension[];
   readonly exposed: readonly Exposed[];
+  readonly followers: readonly Follower[];
   readonly externals: readonly Operator[];
 }
 

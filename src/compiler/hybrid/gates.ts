@@ -1,0 +1,69 @@
+/** HOLD until a condition: works out from what the condition reads when it has to be tested again. */
+import { AgentGate, Gate, type GateSettings } from "../../engine/blocks/gate.ts";
+import type { Syntax } from "../../language/tree.ts";
+import type { BlockOf } from "../../model/hybrid/checked.ts";
+import { lowerCondition } from "../lower/expression.ts";
+import type { Scope } from "../lower/scope.ts";
+import { and, apply, number, read, retype, TRUE } from "../tree/build.ts";
+import { traitsOf, uses } from "../tree/traits.ts";
+import { agentOf, NONE, NUMBER } from "../tree/types.ts";
+import { drifts, type Fact } from "../tree/world.ts";
+import { type Bridge, ENTITY } from "./bridge.ts";
+import { type EntityLowering, isEntity } from "./entities.ts";
+import { agentsActed, signsOf } from "./signs.ts";
+import type { Maker } from "./workshop.ts";
+
+const isOwnAgent = (syntax: Syntax) => syntax.kind === "member" && syntax.name === "agent" && isEntity(syntax.object);
+
+const readsOwnAgent = (syntax: Syntax) =>
+  syntax.kind === "member"
+    ? isOwnAgent(syntax.object)
+    : syntax.kind === "call" && syntax.name === "ALIVE" && syntax.arguments.some(isOwnAgent);
+
+/** Has the gate told of each agent for which one of the facts changes, or that is removed. */
+function follow(bridge: Bridge, facts: ReadonlySet<Fact>, gate: Maker<AgentGate>): void {
+  const touch = bridge.external({ name: "touch", type: NONE, acts: true }, (workshop) => {
+    const made = workshop.the(gate);
+    return made.touch.bind(made);
+  });
+  for (const population of bridge.lowering.populations) {
+    const changed = { type: agentOf(population) };
+    const value = apply(touch, [number(population.index), retype(read(changed), NUMBER)]);
+    const tell = bridge.lowering.routine("entry", { statements: [{ kind: "evaluate", value }] });
+    bridge.lowering.followers.push({ population, facts, changed, tell });
+  }
+}
+
+export function lowerGate(bridge: Bridge, entities: EntityLowering, block: BlockOf<"gate">, scope: Scope): Maker<Gate> {
+  const allOf = (inner: Scope) =>
+    block.conditions
+      .map((condition) => lowerCondition(condition, inner))
+      .reduceRight((rest, first) => and(first, rest), TRUE);
+  const node = allOf(scope);
+  const { reads, draws } = traitsOf(node);
+  const test = bridge.formula<boolean>(node, `block/${block.name}`);
+  const scanInterval = draws || [...reads].some(drifts) ? block.scanInterval : undefined;
+
+  // The same again with the entity's own agent out of sight, to see whether it reads any other.
+  let personal = false;
+  const resolve: Scope["resolve"] = (syntax, inner) => {
+    if (!readsOwnAgent(syntax)) return scope.resolve?.(syntax, inner);
+    personal = true;
+    return entities.attribute("agent", block);
+  };
+  const others = signsOf(bridge, traitsOf(allOf({ ...scope, resolve })).reads);
+  const follows = personal && scanInterval === undefined && !others.has(agentsActed);
+  const signs = follows ? others : signsOf(bridge, reads);
+  const settings: Maker<GateSettings> = (workshop) => ({
+    shared: !draws && !uses(node, ENTITY),
+    scanInterval,
+    test: test(workshop),
+    watch: workshop.watch(signs),
+  });
+  if (!follows) return (workshop) => new Gate(workshop.chart, block.name, settings(workshop));
+  const agents = entities.column("agent");
+  const gate: Maker<AgentGate> = (workshop) =>
+    new AgentGate(workshop.chart, block.name, settings(workshop), agents(workshop));
+  follow(bridge, reads, gate);
+  return (workshop) => workshop.the(gate);
+}
