@@ -137,6 +137,14 @@ test.each(seeds.map((text, index) => [index, text]))("models with values replace
   await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), edit, survives), settings);
 });
 
+/** `actual`, with each number that differs from the wanted one only by rounding replaced by it. */
+function snapped(actual, wanted) {
+  if (typeof actual === "number") return Math.abs(actual - wanted) <= 1e-9 * (1 + Math.abs(actual)) ? wanted : actual;
+  if (Array.isArray(actual)) return actual.map((item, index) => snapped(item, wanted?.[index]));
+  if (typeof actual !== "object" || actual === null) return actual;
+  return Object.fromEntries(Object.entries(actual).map(([key, item]) => [key, snapped(item, wanted?.[key])]));
+}
+
 test(
   "generated expressions are refused or run, and run alike under the tuned and the plain plan",
   patient,

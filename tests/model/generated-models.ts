@@ -34,6 +34,8 @@ const OF_ITEM = words(
   "o.v o.w o.id o.x o.dx o.distance o.bearing o.heading o.f o.occupants o.cx o.weight o.c=='x' o.state=='A' o.v>self.v 1",
 );
 
+const OF_ITEM_NUMBER = words("o.v o.v o.id o.dx o.distance o.v*self.v o.v-self.v o.v%2 1");
+
 const mostly = (usual, rare) => fc.oneof({ weight: 30, arbitrary: usual }, rare);
 const joined = (...parts) =>
   fc.tuple(...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part))).map((all) => all.join(""));
@@ -74,6 +76,34 @@ const { value: expression } = fc.letrec((tie) => {
   };
 });
 
+const comparison = joined(
+  OF_ITEM_NUMBER,
+  words("== == != < >="),
+  fc.oneof(words("0 1 k n self.v self.id"), OF_ITEM_NUMBER),
+);
+const test = fc.oneof(
+  comparison,
+  words("o.c==self.c o.c!=self.c o.state==self.state o.state=='B' o.c=='y' o.v self.v>1"),
+);
+
+/** A query that is always legal, of the kinds that plans speed up. */
+const soundQuery = joined(
+  words("COUNT SUM SUM MEAN ANY"),
+  "(",
+  fc.oneof(OF_ITEM_NUMBER, test),
+  " for o in ",
+  words(
+    "agents('P') agents('Q') near('P',1.5) near('Q',k) nearest('P',2) neighbours('P') neighbours('Q',2) here('P') linked() linked('knows')",
+  ),
+  fc.oneof(
+    fc.constant(""),
+    joined(" if ", test),
+    joined(" if ", test, fc.constantFrom(" and ", " or ", " and not "), test),
+  ),
+  ")",
+);
+const soundValue = fc.oneof(soundQuery, joined(soundQuery, words("+ - *"), soundQuery));
+
 const ACTIONS = [
   ...["self.v", "self.w", "self.c", "self.heading", "patch.f", "n"].flatMap((target) => [
     (expr) => ({ target, expr }),
@@ -102,6 +132,14 @@ const transition = (more) => ({
   ],
 });
 const behaviour = fc.oneof(
+  { weight: 3, arbitrary: soundValue.map((expr) => ({ on_tick: [{ target: "self.w", expr }] })) },
+  soundValue.map((add) => transition({ rate: 1, actions: [{ target: "self.w", add }] })),
+  soundValue.map((value) => transition({ condition: `${value} > 1.1` })),
+  soundValue.map((value) => transition({ hazard: `abs(${value})` })),
+  soundValue.map((add) => ({
+    states: ["Up", { name: "A", parent: "Up", entry: [{ target: "self.w", add }] }, { name: "B", parent: "Up" }],
+    ...transition({ rate: 1 }),
+  })),
   { weight: 3, arbitrary: action.map((each) => ({ on_tick: [{ target: "self.v", add: 1 }, each] })) },
   action.map((each) => transition({ timeout: "EXPO(1)", actions: [each] })),
   action.map((each) => ({
@@ -112,6 +150,23 @@ const behaviour = fc.oneof(
   expression.map((guard) => transition({ rate: 1, guard })),
   expression.map((u) => ({ let: { u }, on_tick: [{ target: "self.w", expr: "u" }] })),
 );
+
+/** What else goes on meanwhile, so that whatever a plan keeps has to be kept up. */
+const sometimes = (...then) => ({ if: "RAND() < 0.3", then });
+const churn = fc.subarray([
+  sometimes({ jump_to: ["RANDINT(0, 3)", "RANDINT(0, 2)"] }),
+  sometimes({ target: "self.v", expr: "RANDINT(-2, 3)" }),
+  sometimes({ target: "self.c", expr: "IF(self.c == 'x', 'y', 'x')" }),
+  sometimes({ target: "patch.f", add: 1 }),
+  sometimes({ target: "n", expr: "RANDINT(0, 2)" }),
+  sometimes({ link: { population: "P", random: true } }),
+  sometimes({ unlink: { links: true, random: true } }),
+  sometimes({ link: { population: "Q", random: true }, type: "knows", weight: 2 }),
+  sometimes({ spawn: "P", at: "self" }),
+  sometimes({ spawn: "Q" }),
+  sometimes({ remove: { population: "Q", random: true } }),
+  sometimes({ remove: { population: "P", random: true, where: "self.id > 1" } }),
+]);
 
 const patches = { patches: [{ name: "f", init: "cx + cy" }] };
 const space = fc.constantFrom(
@@ -130,8 +185,8 @@ const common = {
 };
 
 export const generatedModel = fc
-  .tuple(behaviour, space, words("synchronous sequential random"), fc.option(expression, { freq: 2 }), fc.nat(7))
-  .map(([own, field, activation, measure, dice]) => ({
+  .tuple(behaviour, space, words("synchronous sequential random"), fc.option(expression, { freq: 2 }), fc.nat(7), churn)
+  .map(([own, field, activation, measure, dice, meanwhile]) => ({
     simulation: { time_limit: 3, timeseries_points: 3 },
     parameters: { k: 2 },
     variables: [{ name: "n", initial: 1 }],
@@ -139,7 +194,7 @@ export const generatedModel = fc
     timeseries_inputs: [{ name: "s", step: 1, values: [1, 2] }],
     spaces: { field },
     agent_types: [
-      { name: "T", ...common, tick: { dt: 1, activation }, ...own },
+      { name: "T", ...common, tick: { dt: 1, activation }, ...own, on_tick: [...(own.on_tick ?? []), ...meanwhile] },
       { name: "U", ...common },
     ],
     populations: [
