@@ -4,6 +4,7 @@ import { enforceLimit } from "../../problems/limits.ts";
 import { wrong } from "../arguments.ts";
 import type { FieldType } from "../schema.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
+import type { Team } from "../threads/team.ts";
 import { type Opener, openerFor, type QuickPacker, quickPackerFor, type TypedField } from "./generated.ts";
 import {
   DoubleMessage,
@@ -94,6 +95,14 @@ function lookalikes(type: MessageClass): Fault {
   );
 }
 
+/** A class that two runs have both found was not made by either, so later runs need not search for it. */
+interface Sighting {
+  readonly type: MessageClass;
+  readonly isLasting: boolean;
+}
+
+const discoveries = new WeakMap<Team, Map<string, Sighting>>();
+
 export class Kinds {
   /** By code. */
   readonly all = [new Kind(NO_MAIL, "")];
@@ -137,15 +146,23 @@ export class Kinds {
 
   /** Mail of a class that this thread has neither sent nor asked for. Nothing registers classes, so it is searched for. */
   private discover({ key }: Kind): MessageClass {
-    const found = this.lockstep.team.subclassesOf<MessageClass>(Message).filter((type) => keyOf(type) === key);
-    if (found.length === 1) {
-      this.meet(found[0]);
-      return found[0];
+    const { team } = this.lockstep;
+    const sightings = discoveries.get(team) ?? new Map<string, Sighting>();
+    discoveries.set(team, sightings);
+    const earlier = sightings.get(key);
+    const found = earlier?.isLasting
+      ? [earlier.type]
+      : team.subclassesOf<MessageClass>(Message).filter((type) => keyOf(type) === key);
+    if (found.length !== 1) {
+      throw new Fault(
+        "This thread cannot tell which class a message from another thread has.",
+        "Ask for it by class, with getMessages(Class), and declare message classes at the top level of the module.",
+      );
     }
-    throw new Fault(
-      "This thread cannot tell which class a message from another thread has.",
-      "Ask for it by class, with getMessages(Class), and declare message classes at the top level of the module.",
-    );
+    const [type] = found;
+    sightings.set(key, { type, isLasting: earlier?.type === type });
+    this.meet(type);
+    return type;
   }
 
   private add(key: string): Kind {
