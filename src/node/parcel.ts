@@ -9,6 +9,7 @@ import { type FileReader, type ModelSource, parseModel } from "../model/source.t
 import { Fault } from "../problems/fault.ts";
 import { refusal } from "../problems/refusal.ts";
 import { ENTRIES } from "./entries.ts";
+import { widenInlining } from "./inlining.ts";
 import type { ModuleBundle } from "./module-bundle.ts";
 import type { Checkpoint } from "./storage/checkpoint.ts";
 
@@ -90,6 +91,7 @@ export async function unpackParcel(parcel: Parcel, { code, readFile, bundle }: S
     threads: options.threads,
     without: options.without,
     allowCode,
+    prepareForCode: widenInlining,
     code: { ...functionsOf(main?.exports), ...code },
     importModule: async (name: string) => evaluate(await bundleOf(name)),
   };

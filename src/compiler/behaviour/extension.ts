@@ -213,5 +213,6 @@ export async function behaviourExtension(model: CheckedModel, options: CodeOptio
       ...(calls.length > 0 && { call: await typescriptOf(type, calls, options) }),
     });
   }
+  options.prepareForCode?.();
   return (lowering) => new Behaviour(lowering, scripts);
 }

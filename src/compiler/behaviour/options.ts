@@ -19,6 +19,8 @@ export interface CodeOptions {
   readonly code?: Readonly<Record<string, (agent: never, api: never) => void>>;
   /** Imports a type's `module`. Called only with consent; absent where there are no files. */
   readonly importModule?: (file: string) => Promise<UserModule>;
+  /** Called before any code runs, so that the host can tune its JavaScript engine for it. */
+  readonly prepareForCode?: () => void;
 }
 
 /** The module that exported a function, for one that reaches the compiler through `code`. */
