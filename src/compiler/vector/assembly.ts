@@ -50,7 +50,6 @@ export const i32 = {
   add: instruction(0x6a),
   subtract: instruction(0x6b),
   multiply: instruction(0x6c),
-  remainder: instruction(0x70),
   or: instruction(0x72),
   shiftLeft: instruction(0x74),
   fromDouble: instruction(0xfc, 0x02),
@@ -76,7 +75,7 @@ export const f64 = { add: instruction(0xa0), lane: (value: Wasm, lane: number) =
 export const i32x4 = {
   splat: simd(0x11),
   lane: (value: Wasm, lane: number) => simd(0x1b, lane)(value),
-  unequal: simd(0x38),
+  equal: simd(0x37),
   less: simd(0x39),
   add: simd(0xae),
 };

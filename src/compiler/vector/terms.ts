@@ -19,7 +19,7 @@ export type Term<Input> = {
 
 export const FOLDS: Readonly<Record<Reduction["kind"], Operator>> = { sum: ADD, least: LESSER, greatest: GREATER };
 
-export const fitsLane = ({ kind }: Type) => kind === "number" || kind === "boolean" || kind === "choice";
+const fitsLane = ({ kind }: Type) => ["number", "boolean", "choice", "agent"].includes(kind);
 
 /** Makes the terms of one kernel. Those that mean the same are the same, and so are worked out once. */
 export abstract class Terms<Input> {

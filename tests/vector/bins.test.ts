@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { BIN_FIGURES, Bins, binCount, MOST_RUNS } from "../../src/engine/space/bins.ts";
+import { shortOffset, wrapCoordinate } from "../../src/engine/space/edges.ts";
+import { add, attributes, compiled, many, one, plane, set, ticks } from "../reference/harness.ts";
+import { dice, range } from "../space/dice.ts";
+import { expectAgreement } from "./agreement.ts";
+
+test.each(range(40))("the runs hold everyone in reach, once, seed %i", (seed) => {
+  const d = dice(seed);
+  const count = d.pick(1, 30, 200);
+  const bounds = [-7, 3, -7 + d.pick(1, 20, 1e5), 3 + d.pick(2, 30, 1e4)];
+  const wraps = d.chance();
+  const radius = d.pick(0, 0.4, 1, 3, 25, Infinity);
+  const copies = [0, 1].map(() => new Float64Array(2 * count + 1));
+  const [entries, runs] = [new Int32Array(count), new Int32Array(2 * MOST_RUNS)];
+  const [figures, drifts] = [new Float64Array(BIN_FIGURES), new Float64Array(2 * count + 1)];
+  const arrays = { figures, starts: new Int32Array(binCount(count) + 2), entries, copies, drifts, runs };
+  const bins = new Bins({ bounds: wraps || d.chance() ? bounds : undefined, wraps }, arrays);
+  const inside = (point) => point.map((v, axis) => (wraps ? wrapCoordinate(v, bounds[axis], bounds[axis + 2]) : v));
+  const near = (point, step) => inside(point.map((v) => v + (seed % 2 ? d.real(-step, step) : d.whole(-step, step))));
+  const points = range(count).map(() => near([-7, 3], d.pick(3, 10, 1e12)));
+  bins.begin(count, radius);
+  for (const [slot, [x, y]] of points.entries()) bins.count(slot, x, y);
+  bins.allot();
+  for (const [slot, [x, y]] of points.entries()) bins.enter(slot, x, y);
+
+  for (let turn = 0; turn < 200; turn++) {
+    const mover = d.whole(0, count - 1);
+    const [x, y] = near(points[mover], d.pick(1, 1, 1, 9));
+    points[mover] = [x, y];
+    bins.put(mover, x, y);
+    const found = range(bins.around(x, y, radius)).flatMap((run) =>
+      range(runs[2 * run + 1] - runs[2 * run]).map((k) => runs[2 * run] + k),
+    );
+    const offset = (v, axis) => shortOffset(v, wraps ? bounds[axis + 2] - bounds[axis] : Infinity);
+    const isMissed = ([u, v], slot) =>
+      Math.hypot(offset(u - x, 0), offset(v - y, 1)) <= radius && !found.includes(entries[slot]);
+    expect(points.filter(isMissed)).toEqual([]);
+    expect(new Set(found).size).toBe(found.length);
+  }
+});
+
+const BINNED = /is sorted into bins/;
+const sum = (value, filter = "") => `SUM(${value} for o in near('P', sight)${filter})`;
+
+function flock(activation, edge, more = {}, population = {}) {
+  const bird = {
+    space: plane(30, 22, edge),
+    states: ["Calm", "Wary"],
+    attributes: attributes({ vx: "UNIF(-1, 1)", vy: "UNIF(-1, 1)", seen: "0", gap: "0" }),
+    tick: ticks(activation),
+    on_tick: [
+      set("vx", `self.vx + 0.02 * ${sum("o.dx")} - 0.1 * ${sum("o.dx", " if o.distance < 1")}`),
+      set("vy", `0.5 * self.vy + MEAN(o.vy + SIN(o.vx) for o in near('P', sight) if o.state == self.state)`),
+      add("seen", "COUNT(o for o in near('P', 2) if o.state == 'Wary' or o.id > self.id)"),
+      set("gap", "IF(NEAR('P', sight) > 0, MIN(o.distance for o in near('P', sight)), -1)"),
+      { move_by: ["self.vx", "self.vy"] },
+    ],
+    transitions: [
+      { from: "Calm", to: "Wary", tick: "NEAR('P', 2) > 1" },
+      { from: "Wary", to: "Calm", timeout: 1.5 },
+    ],
+  };
+  const on_tick = [...bird.on_tick, ...(more.on_tick ?? [])];
+  const transitions = [...bird.transitions, ...(more.transitions ?? [])];
+  return one({ ...bird, on_tick, transitions }, { count: 90, ...population }, 4, { parameters: { sight: 4 } });
+}
+
+const ACTIVATIONS = ["random", "sequential", "synchronous"];
+
+test.each(["wrap", "none", "bounce", "clamp"].flatMap((edge) => ACTIVATIONS.map((each) => [each, edge])))(
+  "a %s flock with edge %s",
+  (activation, edge) => expectAgreement(flock(activation, edge), BINNED),
+);
+
+test.each([0, -1, 13, 500])("a radius of %d, given for the run", (sight) =>
+  expectAgreement(flock("random", "wrap"), BINNED, { parameters: { sight } }),
+);
+
+test.each(ACTIVATIONS)("jumps, births, removals and messages under %s activation", (activation) => {
+  const on_tick = [
+    { if: "RAND() < 0.2", then: [{ spawn: "P", at: "self" }] },
+    { if: "RAND() < 0.2", then: [{ remove: "PICK(o for o in near('P', 3))" }] },
+    { if: "RAND() < 0.3", then: [{ send: "shove", to: "PICK(o for o in agents('P'))" }] },
+    { jump_to: "[UNIF(0, 30), UNIF(0, 22)]" },
+  ];
+  const transitions = [{ from: "Calm", to: "Wary", message: "shove", actions: [set("vy", "3"), { move_by: [1, 2] }] }];
+  const model = flock(activation, "wrap", { on_tick, transitions }, { count: 200, max_count: 900 });
+  model.parameters.sight = 2;
+  return expectAgreement(model, BINNED);
+});
+
+test("boids that steer by NEAR_HEADING, and hunters that eat them", () => {
+  const mover = (on_tick, activation) => ({
+    space: plane(25, 25, "wrap"),
+    attributes: attributes({ prey: "0" }),
+    states: [{ name: "S", entry: [{ turn: "UNIF(0, 360)" }] }],
+    tick: ticks(activation),
+    on_tick: [...on_tick, { forward: 1 }],
+  });
+  const boid = mover([set("heading", "NEAR_HEADING('P', 3) + 10 * NEAR('Q', 4)")], "synchronous");
+  const hunter = mover([add("prey", "NEAR('P', 2)"), { remove: "PICK(o for o in near('P', 1))" }], "random");
+  return expectAgreement(
+    many({ P: [boid, { count: 120 }], Q: [hunter, { count: 20 }] }, 4),
+    /P is sorted.*Q is|Q is sorted.*P is/s,
+  );
+});
+
+test("a few searchers do not have a crowd sorted at every tick", async () => {
+  const space = plane(50, 50);
+  const watcher = { space, attributes: attributes({ n: "0" }), tick: ticks(), on_tick: [set("n", "NEAR('Q', 2)")] };
+  const model = many({ P: [watcher, { count: 20 }], Q: [{ space }, { count: 5000 }] }, 2);
+  expect((await compiled(model)).explain()).not.toMatch(BINNED);
+});
