@@ -29,6 +29,7 @@ export const LIMITS = {
   messages: { most: 100_000_000, what: "messages waiting at once" },
   entities: { most: 20_000_000, what: "entities in the flow chart at once" },
   delayOrder: { most: 1000, what: "stages in a delay" },
+  readingDepth: { most: 1000, what: "auxiliaries, flows and initial values that read one another in a row" },
   samples: { most: 10_000_000, what: "sample times in a run" },
   sampledValues: { most: 250_000_000, what: "values in a run's time series" },
   ticks: { most: 1e15, what: "ticks, or repeats of an event, in a run" },

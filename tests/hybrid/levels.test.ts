@@ -138,6 +138,17 @@ describe("with no step", () => {
       { [FINAL]: 6, "measure/a/Final": 6 },
     ));
 
+  test("the longest chain of auxiliaries, each reading the next twice", () => {
+    const auxiliaries = Array.from({ length: 999 }, (_, k) => ({
+      name: `a${k}`,
+      expr: k < 998 ? `(AUX('a${k + 1}') + AUX('a${k + 1}')) / 2` : "STEP(1, 1)",
+    }));
+    return expectKpis(
+      { ...tank({}, { to: "L", rate: "AUX('a0')" }), auxiliaries, ...until(3, { timeseries_points: 1 }) },
+      { [FINAL]: 2 },
+    );
+  });
+
   test("a run with no limit ends when the last level stands still", () =>
     expectKpis(tank({ initial: 7 }, { from: "L", rate: 2 }), { "system/Simulation Time": 3.5 }));
 });

@@ -88,6 +88,15 @@ test.each<[string, string, object]>([
   ["E_AUX_CYCLE", "b reads c reads b", auxiliaries({ a: "AUX('b')", b: "AUX('c')", c: "1 + AUX('b')" })],
   ["E_AUX_CYCLE", "f reads f", flow({ rate: "FLOWSUM('t')", tag: "t" })],
   ["E_AUX_UNKNOWN", "k", flow({ rate: "AUX('k')" })],
+  ["E_EXPRESSION", "LEVEL('L')", flow({ rate: "0.1 * L" })],
+  ["E_EXPRESSION", "SMOOTH(x, time", flow({ rate: "SMOOTH(1)" }, rk4)],
+  [
+    "E_LIMIT",
+    "in a row",
+    auxiliaries(
+      Object.fromEntries(Array.from({ length: 1001 }, (_, k) => [`a${k}`, k < 1000 ? `AUX('a${k + 1}')` : "1"])),
+    ),
+  ],
   ["E_FLOW_LEVEL", "M", flow({ from: "M" })],
   ["E_FLOW_BIFLOW", "unbounded", flow({ biflow: true })],
   ["E_SD_REQUIRES_DT", "SMOOTH", flow({ rate: "SMOOTH(1, 2)" })],

@@ -5,7 +5,7 @@ import { Auxiliary } from "../../engine/stocks/reader.ts";
 import type { Expression } from "../../model/checked.ts";
 import type * as checked from "../../model/hybrid/checked.ts";
 import { REMEMBERING_FUNCTIONS } from "../../model/hybrid/delays.ts";
-import { liveExpressions, Quantities, type Quantity } from "../../model/hybrid/dependencies.ts";
+import { liveExpressions, orderOf, Quantities, type Quantity } from "../../model/hybrid/dependencies.ts";
 import type { Code } from "../../problems/codes.ts";
 import type { Place } from "../../problems/problem.ts";
 import { suggest } from "../../problems/suggest.ts";
@@ -13,7 +13,7 @@ import { type Builtin, builtin, type Call } from "../lower/builtins/builtin.ts";
 import { WakeList } from "../lower/clockwork.ts";
 import { INVALID } from "../lower/convert.ts";
 import { lowerNumber } from "../lower/expression.ts";
-import { BAD_EXPRESSION, refuse } from "../lower/scope.ts";
+import { BAD_EXPRESSION, placeOf, refuse, type Scope } from "../lower/scope.ts";
 import { add, apply, conditional, less, number, sharing } from "../tree/build.ts";
 import type { Node, Operator } from "../tree/nodes.ts";
 import { traitsOf } from "../tree/traits.ts";
@@ -27,6 +27,7 @@ import { type Maker, remembered, type Workshop } from "./workshop.ts";
 
 /** An auxiliary of at most so many nodes is compiled into each expression that reads it. */
 const SMALL = 40;
+const MOST_NESTED = 6;
 
 const jumped: Sign =
   ({ stocks }) =>
@@ -50,6 +51,9 @@ export class QuantityLowering {
   private readonly operators = new Map<Quantity, Operator>();
   private readonly flows = new Map<checked.Flow, Maker<Flow>>();
   private readonly outputs = new Map<Quantity, Maker<Auxiliary>>();
+  private ordered = false;
+  /** How many auxiliaries are being compiled into one another. */
+  private nesting = 0;
 
   constructor(bridge: Bridge) {
     const { levels, flows, auxiliaries, delays } = bridge.model;
@@ -85,12 +89,8 @@ export class QuantityLowering {
 
   /** An expression of a level, flow, auxiliary or delay. */
   node(expression: Expression): Node {
-    if (!this.nodes.has(expression)) {
-      // A cycle, which the model has reported, ends here.
-      this.nodes.set(expression, INVALID);
-      this.nodes.set(expression, lowerNumber(expression, this.bridge.lowering.scope(expression.path)));
-    }
-    return this.nodes.get(expression) ?? INVALID;
+    if (!this.ordered) this.lowerInOrder();
+    return remembered(this.nodes, expression, () => this.lower(expression));
   }
 
   formula(expression: Expression, stream: string): Maker<() => number> {
@@ -130,6 +130,39 @@ export class QuantityLowering {
       return (workshop) => new Auxiliary(output(workshop));
     });
   }
+
+  /** Whatever reads another comes after it, so lowering never nests deeply. A cycle has been reported. */
+  private lowerInOrder(): void {
+    this.ordered = true;
+    const { depths, open } = orderOf(this.all, liveExpressions);
+    for (const expression of [...open.keys()].flatMap(liveExpressions)) this.nodes.set(expression, INVALID);
+    for (const expression of [...depths.keys()].flatMap(liveExpressions)) this.node(expression);
+    for (const expression of [...open.keys()].flatMap(liveExpressions)) this.lower(expression);
+  }
+
+  private lower(expression: Expression): Node {
+    return lowerNumber(expression, { ...this.bridge.lowering.scope(expression.path), resolve: this.refuseBareName });
+  }
+
+  /** Other tools read a level by its bare name. */
+  private readonly refuseBareName: Scope["resolve"] = (syntax, scope) => {
+    const { variables, model } = scope.lowering;
+    if (syntax.kind !== "name") return undefined;
+    const { name } = syntax;
+    const [reader] = [...this.all.named].find(([, known]) => known.has(name)) ?? [];
+    const known =
+      ["TNOW", "now", "HORIZON"].includes(name) ||
+      scope.names.has(name) ||
+      variables.has(name) ||
+      model.parameters.some((each) => each.name === name);
+    if (reader === undefined || known) return undefined;
+    return refuse(
+      BAD_EXPRESSION,
+      placeOf(scope, syntax),
+      `"${name}" is no parameter or variable.`,
+      `Write ${reader}('${name}').`,
+    );
+  };
 
   private fact(quantity: Quantity, noun: string, drifting: boolean): HybridFact {
     const name = `the ${noun} "${quantity.name}"`;
@@ -185,9 +218,13 @@ export class QuantityLowering {
     const { draws, searches } = traitsOf(node);
     // What drifts with the time stays behind a call, where a rate may read it as it reads a level.
     const foreseeable = [...new WakeList().addNode(node).drifting].every(isHybrid);
-    if (!draws && !searches && foreseeable && allNodes({ statements: [], value: node }).length <= SMALL)
-      return lowerNumber(auxiliary.value, this.bridge.lowering.scope(auxiliary.value.path));
-    return this.readOutput(auxiliary, call, "auxiliary", () => this.auxiliary(auxiliary));
+    const small = this.nesting < MOST_NESTED && allNodes({ statements: [], value: node }).length <= SMALL;
+    if (draws || searches || !foreseeable || !small)
+      return this.readOutput(auxiliary, call, "auxiliary", () => this.auxiliary(auxiliary));
+    this.nesting++;
+    const copy = this.lower(auxiliary.value);
+    this.nesting--;
+    return copy;
   }
 
   private readDelay(delay: checked.Delay, call: Call): Node {

@@ -6,7 +6,7 @@ import type { Conformed } from "../schema/model.ts";
 import { BlockChecker, type Declared } from "./blocks.ts";
 import type { Block, Hybrid, Resource } from "./checked.ts";
 import { checkDelays } from "./delays.ts";
-import { checkCycles } from "./dependencies.ts";
+import { checkDependencies } from "./dependencies.ts";
 import { checkLinks, checkShape } from "./routes.ts";
 import { checkAuxiliaries, checkFlows, checkLevels, checkStepping } from "./stocks.ts";
 import { refuseFeature } from "./unsupported.ts";
@@ -125,7 +125,7 @@ export function checkHybrid(
   if (hybrid.links.length === document.links.length && !checker.damaged.has(document.links))
     checkShape(checker, hybrid);
   checkStatistics(checker, blocks);
-  checkCycles(checker, hybrid);
+  checkDependencies(checker, hybrid);
   checkEnding(checker, document, hybrid);
   return hybrid;
 }

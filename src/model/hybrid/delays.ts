@@ -73,7 +73,9 @@ function delayOfCall(named: Named, call: SyntaxOf<"call">, within: Expression): 
     ...within,
     tree: { kind: "number", value: 0, integer: true, start: call.start, end: call.end },
   };
-  const [first = zero, second = zero, third = zero, fourth = zero] = [a, b, c, d];
+  // Too few arguments have been reported.
+  const missing: Expression = { ...within, tree: { kind: "invalid", start: call.start, end: call.end } };
+  const [first = missing, second = missing, third = zero, fourth = zero] = [a, b, c, d];
   const lag = { ...common, input: first, time: { value: second, scale: 1 } };
   switch (call.name) {
     case "INITIAL":

@@ -69,40 +69,57 @@ export function initialExpressions(quantity: Quantity): Expression[] {
   return quantity.kind === "active_initial" ? [quantity.initial] : [quantity.initial, ...liveExpressions(quantity)];
 }
 
-/** One cycle, if there is any: what is left when everything that needs nothing has been struck out again and again. */
-function findCycle(quantities: Quantities, needs: (quantity: Quantity) => Expression[]): Quantity[] {
+export interface Ordering {
+  /** Each after all that it needs, with the length of the longest chain that ends in it. */
+  readonly depths: ReadonlyMap<Quantity, number>;
+  /** The rest, which are in a cycle or need one, each with what it needs of the others. */
+  readonly open: ReadonlyMap<Quantity, ReadonlySet<Quantity>>;
+}
+
+/** Strikes out, again and again, everything that needs nothing more (Kahn, 1962). */
+export function orderOf(quantities: Quantities, needs: (quantity: Quantity) => Expression[]): Ordering {
   const open = new Map(quantities.all.map((quantity) => [quantity, new Set(quantities.readIn(needs(quantity)))]));
   const readers = new Map(quantities.all.map((quantity): [Quantity, Quantity[]] => [quantity, []]));
   for (const [reader, read] of open) for (const quantity of read) readers.get(quantity)?.push(reader);
-  const done = quantities.all.filter((quantity) => open.get(quantity)?.size === 0);
-  for (const quantity of done) {
+  const depths = new Map(quantities.all.filter((each) => open.get(each)?.size === 0).map((each) => [each, 1]));
+  for (const [quantity, depth] of depths) {
     open.delete(quantity);
     for (const reader of readers.get(quantity) ?? []) {
       const read = open.get(reader);
-      if (read?.delete(quantity) && read.size === 0) done.push(reader);
+      if (read?.delete(quantity) && read.size === 0) depths.set(reader, depth + 1);
     }
   }
+  return { depths, open };
+}
+
+function cycleIn({ open }: Ordering): Quantity[] {
   const way = new Set<Quantity>();
   let [next] = open.keys();
   for (; next !== undefined && !way.has(next); [next] = open.get(next) ?? []) way.add(next);
   return [...way].slice([...way].indexOf(next));
 }
 
-export function checkCycles(checker: Checker, hybrid: Hybrid): void {
+export function checkDependencies(checker: Checker, hybrid: Hybrid): void {
   const quantities = new Quantities(hybrid);
-  const live = findCycle(quantities, liveExpressions);
-  const cycle = live.length > 0 ? live : findCycle(quantities, initialExpressions);
-  if (cycle.length === 0) return;
-  const chain = [...cycle, cycle[0]].map(({ name }) => name).join(" reads ");
-  if (live.length > 0)
-    checker.report(
-      "E_AUX_CYCLE",
-      cycle[0].path,
-      `A value needs itself: ${chain}.`,
-      "Feedback has to pass through a level or a delay.",
-    );
-  else {
-    const hint = "Give one of them an initial value of its own, or use ACTIVE_INITIAL.";
-    checker.report("E_LEVEL_INITIAL_CYCLE", cycle[0].path, `An initial value needs itself: ${chain}.`, hint);
+  const kinds = [
+    [liveExpressions, "E_AUX_CYCLE", "A value", "Feedback has to pass through a level or a delay."],
+    [
+      initialExpressions,
+      "E_LEVEL_INITIAL_CYCLE",
+      "An initial value",
+      "Give one of them an initial value of its own, or use ACTIVE_INITIAL.",
+    ],
+  ] as const;
+  for (const [needs, code, noun, hint] of kinds) {
+    const ordering = orderOf(quantities, needs);
+    const cycle = cycleIn(ordering);
+    if (cycle.length > 0) {
+      const chain = [...cycle, cycle[0]].map(({ name }) => name).join(" reads ");
+      checker.report(code, cycle[0].path, `${noun} needs itself: ${chain}.`, hint);
+      return;
+    }
+    const [deepest, depth = 0] = [...ordering.depths].at(-1) ?? [];
+    if (deepest && !checker.withinLimit("readingDepth", depth, deepest.path, "Write several steps as one expression."))
+      return;
   }
 }

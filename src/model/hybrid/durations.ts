@@ -1,4 +1,3 @@
-import { suggest } from "../../problems/suggest.ts";
 import type { Checker } from "../checker.ts";
 import { shown } from "../json.ts";
 import type { DurationDocument } from "./block-schema.ts";
@@ -10,7 +9,9 @@ export const TIMETABLE = "FixedSchedule";
 function checkKeys(checker: Checker, { distribution, dist_params }: DurationDocument, known: readonly string[]): void {
   for (const key of Object.keys(dist_params).filter((key) => !known.includes(key))) {
     const message = `${distribution} has no parameter ${shown(key)}.`;
-    checker.report("E_DIST_PARAM_UNKNOWN", checker.pathOf(dist_params, key), message, suggest(key, known));
+    // The nearest name would mislead: a mean is no rate, and no mu.
+    const hint = `It takes ${known.join(", ")}.${known.includes("rate") ? " A rate is 1 over the mean time of one stage." : ""}`;
+    checker.report("E_DIST_PARAM_UNKNOWN", checker.pathOf(dist_params, key), message, hint);
   }
 }
 
