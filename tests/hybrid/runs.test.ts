@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { compile } from "teem";
 import { expect, test } from "vitest";
 import { at, constant, exponential, line, run, until } from "./support.ts";
@@ -23,6 +24,12 @@ test("a run that is saved and resumed again and again gives the same results", a
   expect(piece.record({ agents: true })).toEqual(wanted);
   for (const { Entities, From, To } of whole.results().frames.material_flow_summary)
     expect(Entities, `${From} to ${To}`).toBeGreaterThan(0);
+});
+
+test("a checkpoint of format 1 goes on as an unbroken run does", async () => {
+  const model = JSON.parse(readFileSync(new URL("fixtures/format-1.json", import.meta.url), "utf8"));
+  const resume = fileURLToPath(new URL("fixtures/format-1.checkpoint", import.meta.url));
+  expect((await run(model, { resume })).results.frames).toEqual((await run(model)).results.frames);
 });
 
 test("neither watching nor an earlier run changes a run", async () => {

@@ -54,12 +54,8 @@ function balance(level: Level): number {
   return Math.max(Math.abs(level.inShare - inShare), Math.abs(level.outShare - outShare));
 }
 
-/** Sets every flow's share and every level's slope. Says whether a flow that a formula has read got another share. */
-export function applyBounds(levels: readonly Level[], flows: readonly Flow[]): boolean {
-  for (const level of levels) {
-    level.inShare = level.outShare = 1;
-    level.spilling = level.lacking = 0;
-  }
+/** Says whether a flow that a formula has read got another share. */
+function shareOut(levels: readonly Level[], flows: readonly Flow[]): boolean {
   for (let pass = 0, moved = 1; moved > SETTLED; pass++) {
     if (pass === MOST_PASSES)
       throw new Fault("The flows among empty and full levels do not settle.", "Look for a ring of flows among them.");
@@ -72,6 +68,22 @@ export function applyBounds(levels: readonly Level[], flows: readonly Flow[]): b
     if (flow.consulted && Math.abs(share - flow.share) > SETTLED) misread = true;
     flow.share = share;
   }
-  for (const level of levels) level.sumFlows();
+  return misread;
+}
+
+/**
+ * Sets every level's slope and, if any level limits them, the flows' shares, which start at 1. Says whether a flow that
+ * a formula has read got another share.
+ */
+export function applyBounds(levels: readonly Level[], flows: readonly Flow[]): boolean {
+  let limiting = false;
+  for (let k = 0; k < levels.length; k++) {
+    const level = levels[k];
+    level.inShare = level.outShare = 1;
+    level.spilling = level.lacking = 0;
+    if (pressed(level)) limiting = true;
+  }
+  const misread = limiting && shareOut(levels, flows);
+  for (let k = 0; k < levels.length; k++) levels[k].sumFlows();
   return misread;
 }

@@ -99,14 +99,17 @@ export class Level implements Kept {
   sumFlows(): void {
     let inflow = 0;
     let outflow = 0;
-    for (const flow of this.inflows) {
-      const rate = flow.rate * flow.efficiency;
+    const { inflows, outflows } = this;
+    for (let k = 0; k < inflows.length; k++) {
+      const rate = inflows[k].rate * inflows[k].efficiency;
       if (rate > 0) inflow += rate;
       else outflow -= rate;
     }
-    for (const { rate } of this.outflows)
+    for (let k = 0; k < outflows.length; k++) {
+      const { rate } = outflows[k];
       if (rate > 0) outflow += rate;
       else inflow -= rate;
+    }
     const net = inflow - outflow;
     const noise = ROUNDING * (inflow + outflow);
     this.inflow = inflow;
