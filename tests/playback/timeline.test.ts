@@ -1,6 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { watchable } from "../../src/library/watch.ts";
+import { examples } from "../../src/node/examples.ts";
+import { openModel } from "../../src/node/open.ts";
 import { pack, unpack } from "../../src/playback/packing.ts";
 import { recordScenes } from "../../src/playback/recording.ts";
 import { Sampler } from "../../src/playback/sampler.ts";
@@ -21,25 +23,22 @@ function stateOf(run: WatchedRun, { outline }: Subject) {
   return { time: run.time, crowds, patches, series: [...run.readSeries()] };
 }
 
-/** Runs no faster than checkpoints are taken, so that a small model has some. */
-function slowed(subject: Subject, resumes: number[]): Subject {
+/** Makes the clock run fast, so that a small model gets checkpoints, and notes the times that are resumed from. */
+function withCheckpoints(subject: Subject, resumes: number[]): Subject {
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 3));
+  onTestFinished(() => clock.mockRestore());
   return {
     outline: subject.outline,
     start(options) {
-      const run = subject.start(options);
-      if (options.resume) resumes.push(run.time);
-      const advanceTo = run.advanceTo.bind(run);
-      let slow = !options.resume && resumes.length === 0;
-      return Object.assign(run, {
-        advanceTo(time: number) {
-          advanceTo(time);
-          if (slow) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time > 0 ? 3 : 0);
-          slow &&= !run.ended;
-        },
-      });
+      if (options.resume) resumes.push(Number(options.resume.time));
+      return subject.start(options);
     },
   };
 }
+
+const chartOf = ({ outline }: Subject) =>
+  new Sampler(outline, { points: 97, room: 200, size: () => 1, take: (run) => run.readSeries() });
 
 test("a position between events is exact, whichever way time is asked for", async () => {
   const timeline = new Timeline(await subjectOf(walkers));
@@ -81,7 +80,7 @@ test.each([
       [7, 0.25],
       [21, 0.05],
     ]);
-    const seekable = new SeekableRun(slowed(subject, resumes), { seed: 5 });
+    const seekable = new SeekableRun(withCheckpoints(subject, resumes), { seed: 5 }, [chartOf(subject)]);
     seekable.seek(Infinity);
     for (const [time, value] of changes) {
       seekable.seek(time);
@@ -106,15 +105,21 @@ test.each([
   },
 );
 
-test("checkpoints spare a long run from starting again", async () => {
+test.each([...examples().keys()])("%s, watched and scrubbed, ends as it does unwatched", async (name) => {
+  const { source, compiling } = await openModel(name);
+  const { timeLimit = 40, kind } = (await watchable(source, {}, compiling)).subject.outline;
+  const { subject } = await watchable(source, { runLength: Math.min(timeLimit, 40) }, compiling);
+  const plain = subject.start({ seed: 2 });
+  plain.advanceTo(Infinity);
   const resumes: number[] = [];
-  const seekable = new SeekableRun(slowed(await subjectOf(grazers), resumes), {}, [
-    new Sampler((await subjectOf(grazers)).outline, { points: 60, room: 99, size: () => 1, take: () => 0 }),
+  const seekable = new SeekableRun(withCheckpoints(subject, resumes), { seed: 2 }, [
+    chartOf(subject),
+    new TransitionLog(64),
   ]);
+  for (const share of [0.913, 0.1, 0.77, 0.7]) seekable.seek(share * plain.time);
   seekable.seek(Infinity);
-  seekable.seek(50);
-  expect(resumes).toHaveLength(1);
-  expect(resumes[0]).toBeGreaterThan(20);
+  expect(seekable.run.record({ agents: true })).toEqual(plain.record({ agents: true }));
+  if (kind === "json" && plain.time > 12) expect(resumes).not.toEqual([]);
 });
 
 test("each transition is logged and counted once, however often it is replayed", async () => {

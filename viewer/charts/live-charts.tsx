@@ -21,7 +21,7 @@ interface ChartsProps {
   onSeek(time: number): void;
 }
 
-const AXIS_WIDTH = 42;
+const AXIS_WIDTH = 44;
 const RIGHT_PADDING = 16;
 const MOST_KEYS = 12;
 

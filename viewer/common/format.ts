@@ -11,7 +11,7 @@ export function formatNumber(value: number | null | undefined): string {
 }
 
 export function formatTick(value: number): string {
-  return Math.abs(value) >= 10_000 && Math.abs(value) < 1e15 ? compact.format(value) : formatNumber(value);
+  return Math.abs(value) >= 100_000 && Math.abs(value) < 1e15 ? compact.format(value) : formatNumber(value);
 }
 
 /** With as many decimals as a run of this length needs, so that the figure does not jitter. */

@@ -135,7 +135,7 @@ export class Painter {
     const stroke = (path: Path2D, lineWidth: number, strokeStyle: string) =>
       Object.assign(pen, { lineWidth, strokeStyle }).stroke(path);
     pen.globalCompositeOperation = "destination-over";
-    stroke(spokes, 1.2, themeColor("ink"));
+    stroke(spokes, 2, themeColor("ink"));
     pen.globalCompositeOperation = "source-over";
     stroke(ring, 5, themeColor("surface"));
     stroke(ring, 2, themeColor("ink"));
