@@ -77,6 +77,7 @@ function outlineOf(run: Run, { name: title, colorMap = {} }: ModelClass, setting
 function watched(run: Run, categories: Categories): WatchedRun {
   const { recorder } = run.model;
   const { grid } = run.model._world;
+  let now = 0;
   let views: PopulationView[] | undefined;
   const unavailable = (): never => {
     throw new Error("An SDK model's outline has no patches, no flow chart and no parameters that change in mid-run.");
@@ -84,7 +85,7 @@ function watched(run: Run, categories: Categories): WatchedRun {
   return {
     floor: grid && [0, 0, grid.width, grid.height],
     get time() {
-      return run.tick;
+      return run.ended ? run.tick : now;
     },
     get nextTime() {
       return run.ended ? Infinity : run.tick + 1;
@@ -97,6 +98,7 @@ function watched(run: Run, categories: Categories): WatchedRun {
     },
     advanceTo(time) {
       for (; !run.ended && run.tick + 1 <= time; views = undefined) run.step();
+      now = Math.max(now, time);
     },
     readSeries: () => Float64Array.from(recorder.names, (name) => recorder.latest(name)),
     population(name) {

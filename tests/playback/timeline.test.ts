@@ -107,8 +107,8 @@ test.each([
 
 test.each([...examples().keys()])("%s, watched and scrubbed, ends as it does unwatched", async (name) => {
   const { source, compiling } = await openModel(name);
-  const { timeLimit = 40, kind } = (await watchable(source, {}, compiling)).subject.outline;
-  const { subject } = await watchable(source, { runLength: Math.min(timeLimit, 40) }, compiling);
+  const { timeLimit = 20, kind } = (await watchable(source, {}, compiling)).subject.outline;
+  const { subject } = await watchable(source, { runLength: Math.min(timeLimit, 20), warmup: 3 }, compiling);
   const plain = subject.start({ seed: 2 });
   plain.advanceTo(Infinity);
   const resumes: number[] = [];
@@ -116,7 +116,8 @@ test.each([...examples().keys()])("%s, watched and scrubbed, ends as it does unw
     chartOf(subject),
     new TransitionLog(64),
   ]);
-  for (const share of [0.913, 0.1, 0.77, 0.7]) seekable.seek(share * plain.time);
+  for (const share of [0.913, 0.1, 0.77, 0.7])
+    expect(seekable.seek(share * plain.time, performance.now() + 1e5)).toBe(true);
   seekable.seek(Infinity);
   expect(seekable.run.record({ agents: true })).toEqual(plain.record({ agents: true }));
   if (kind === "json" && plain.time > 12) expect(resumes).not.toEqual([]);

@@ -72,6 +72,41 @@ export const grazers = {
   populations: [{ name: "Herd", type: "Grazer", count: 30, max_count: 200 }],
 };
 
+/** A queue, a level, and a ring of agents. */
+export const clinic = {
+  simulation: { time_limit: 20 },
+  resources: [{ name: "Desk" }],
+  blocks: [
+    { name: "arrive", type: "CREATE" },
+    { name: "serve", type: "PROCESS", params: { resource_name: "Desk", dist_params: { value: 2 } } },
+    { name: "leave", type: "DISPOSE" },
+  ],
+  links: [
+    { source: "arrive", target: "serve" },
+    { source: "serve", target: "leave" },
+  ],
+  levels: [{ name: "Tank" }],
+  flows: [{ name: "fill", to: "Tank", rate: 3 }],
+  agent_types: [
+    {
+      name: "Node",
+      states: [
+        { name: "B", color: "#0000ff" },
+        { name: "R", color: "#ff0000" },
+      ],
+    },
+  ],
+  populations: [
+    {
+      name: "Ring",
+      type: "Node",
+      count: 60,
+      initial: [{ state: "R", count: 30 }],
+      network: { kind: "small_world", k: 2, beta: 0 },
+    },
+  ],
+};
+
 export const HOSTILE = ["<img src=x onerror=alert(1)>", "</script>"];
 export const HOSTILE_COLOR = 'red;background:url(//a.invalid/x)"><img src=x onerror=alert(2)>';
 

@@ -16,7 +16,7 @@ import {
   textOf,
   useBrowser,
 } from "./browser.ts";
-import { epidemic, grazers, HOSTILE, HOSTILE_COLOR, hostile, sdkFire, walkers } from "./models.ts";
+import { clinic, epidemic, grazers, HOSTILE, HOSTILE_COLOR, hostile, sdkFire, walkers } from "./models.ts";
 
 const open = useBrowser();
 const RED = [255, 0, 0];
@@ -138,6 +138,30 @@ test("keys play, step, zoom, pan and change the theme; a patch is drawn as a hea
   await eventually(shownTime(page)).toBeGreaterThan(2);
   await page.keyboard.press("r");
   await eventually(shownTime(page)).toBe(0);
+});
+
+test("a flow chart shows its counts, and a network with no space puts linked agents together", async () => {
+  const { page } = await view(clinic);
+  await seek(page, 10.5);
+  // Arrivals at 0, 1, ... 10; one server who takes 2.
+  const chart = page.getByRole("img", { name: "Flow chart" });
+  const figureOf = (name: string) => chart.locator(".box", { hasText: name }).locator(".figure").textContent();
+  expect(await Promise.all(["arrive", "serve", "leave", "Tank"].map(figureOf))).toEqual(["11", "6", "5", "31.5"]);
+  expect(await chart.locator(".arrow .figure").allTextContents()).toEqual(["11", "5", "3"]);
+  expect(await page.getByRole("figure", { name: "Chart of Desk" }).innerText()).toMatch(/queue\s+5/);
+
+  // On a ring whose first half is red, each colour gathers on its own side.
+  const apart = () =>
+    page.getByRole("img", { name: "The world" }).evaluate((canvas: any) => {
+      const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const [red, blue] = [0, 2].map((channel) => {
+        const own = [...Array(width * height).keys()].filter((at) => data[4 * at + channel] - data[4 * at + 1] === 255);
+        const mean = (part: (at: number) => number) => own.reduce((sum, at) => sum + part(at), 0) / own.length;
+        return [mean((at) => at % width), mean((at) => at / width)];
+      });
+      return Math.hypot(red[0] - blue[0], red[1] - blue[1]) / height;
+    });
+  await eventually(apart).toBeGreaterThan(0.35);
 });
 
 test("the editor marks a fault where it lies, runs the mended model and saves it", async () => {
