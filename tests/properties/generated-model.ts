@@ -101,6 +101,18 @@ export function generatedModel(seed: number, { label, identifier }: Naming = PLA
       () => `(${whole(number(steady))}) in (0, 3)`,
       () => `${number(steady)} > 0.41 ${d.pick("and", "or")} self.${kind} == ${quoted("y")}`,
     );
+  const threshold = () => {
+    const level = d.pick(shared(), shared(), "TNOW");
+    const own = `self.${attribute()}`;
+    const left = d.pick(
+      level,
+      `${level} - ${own}`,
+      `${own} - ${level} / 4`,
+      `${level} * (${own} - 1)`,
+      `${level} - ${g}`,
+    );
+    return `${left} ${d.pick("<", ">", ">=", "==")} ${d.pick(`self.id % 7`, `self.id * ${k} / 4`)}`;
+  };
   const target = () =>
     choose(
       () => `PICK(${items()})`,
@@ -179,10 +191,11 @@ export function generatedModel(seed: number, { label, identifier }: Naming = PLA
         actions: some(0, 2, action),
       })),
       // Conditions lead only onwards, and messages breed no messages, so every instant ends.
-      ...some(0, 1, () => ({
+      ...some(0, 2, () => ({
         from: label("A"),
         to: label(d.pick("B", "C")),
-        condition: test(true),
+        condition: d.chance() ? test(true) : threshold(),
+        ...(d.chance(0.3) ? { guard: test(true) } : {}),
         actions: some(0, 1, write),
       })),
       { ...edge(), message: label("m"), actions: [set(attribute(), "payload")] },

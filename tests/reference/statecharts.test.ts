@@ -367,6 +367,19 @@ describe("rates and hazards", () => {
 });
 
 describe("conditions", () => {
+  gives(
+    "a guard that was false only in the middle of a batch is tested again",
+    one(
+      {
+        attributes: attributes({ by: "1 - self.id" }),
+        ...AB({ condition: "True", guard: "self.id != 1 or k == 0", actions: [{ target: "k", add: "self.by" }] }),
+      },
+      { count: 3 },
+      1,
+      variables({ k: 0 }),
+    ),
+    { "P.State": ["B", "B", "B"] },
+  );
   gives("all that are true fire as one batch", one(AB({ condition: "COUNT('P', 'B') == 0" }), { count: 3 }), {
     "agent/P/B/Final": 3,
   });

@@ -1,4 +1,5 @@
 /** What has to be told when something changes. All hooks are installed before any code that writes is emitted. */
+import type { Routine } from "../tree/program.ts";
 import type { Fact, Ground, Network, Population } from "../tree/world.ts";
 import type { Code } from "./code.ts";
 import type { Frame } from "./frame.ts";
@@ -46,10 +47,21 @@ export interface LinkListener {
   notify(frame: Frame, from: Code, to: Code, change: Code): void;
 }
 
+export interface TriggerListener {
+  readonly trigger: number;
+  notify(frame: Frame, agent: Code): void;
+}
+
 export class Hooks {
   readonly keepers: Keeper[] = [];
   readonly patchListeners: PatchListener[] = [];
   readonly linkListeners: LinkListener[] = [];
+  /** Told just before an agent's condition is tested. */
+  readonly testListeners: TriggerListener[] = [];
+  /** Told when an agent's guard has held its condition back. */
+  readonly refusalListeners: TriggerListener[] = [];
+  /** For a shared part of a condition: retests those whom its new value concerns, and tells whether that is everyone. */
+  readonly sieves = new Map<Routine, (frame: Frame, value: Code) => Code>();
   readonly #listeners = new Map<Fact, Listener[]>();
   /** For each population, what its own tick has passed by. */
   readonly #passed = new Map<Population, Set<Keeper | Listener>>();

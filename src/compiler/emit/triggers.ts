@@ -10,6 +10,7 @@ import type { Column, Population } from "../tree/world.ts";
 import { type Code, join, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
+import type { TriggerListener } from "./hooks.ts";
 import { Lanes } from "./lanes.ts";
 import { post } from "./statements.ts";
 import { FLOAT64, UINT8 } from "./storage.ts";
@@ -258,6 +259,7 @@ export class TriggerCode {
           own.at({ path: `${declared.path}/hazard` });
           own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
         } else if (trigger.kind === "condition") {
+          tell(own, this.#program.hooks.testListeners, waiting, agent);
           own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
           own.nest(js`else if (${flags} === 0)`, (inner) => {
             inner.line(js`${flags} = ${COLLECTED};`);
@@ -285,7 +287,10 @@ export class TriggerCode {
         emitFiring(inner, population, agent, transition);
         if (declared.to === undefined) again(inner);
       };
-      own.branch(guard ? own.inline(guard) : true, fire, again);
+      own.branch(guard ? own.inline(guard) : true, fire, (refused) => {
+        again(refused);
+        tell(refused, this.#program.hooks.refusalListeners, waiting, agent);
+      });
     };
     this.#dispatch(frame, this.batch, js`fire`, () => true, define, after);
   }
@@ -360,3 +365,7 @@ export class TriggerCode {
 }
 
 const TRIPS = { moveTo: js`moveTo`, forward: js`forward`, travel: js`travel` };
+
+function tell(frame: Frame, listeners: readonly TriggerListener[], { transition }: Waiting, agent: Code): void {
+  for (const { trigger, notify } of listeners) if (trigger === transition.number) notify(frame, agent);
+}

@@ -105,6 +105,16 @@ export class WatcherCode {
     const guardDraws = trigger.kind === "condition" && !!guard?.value && traitsOf(guard.value).draws;
     const everyone = add(watch.everyone, retestAll, guardDraws) - 1;
     if (watch.parts.length > 0) {
+      const { number } = owner.transition;
+      const shared = this.#watchers.length;
+      // Earlier firings of its batch may have shown a guard a value that is gone again before the parts are compared.
+      this.#program.hooks.refusalListeners.push({
+        trigger: number,
+        notify: (frame, agent) =>
+          frame.nest(js`if (${this.wakeUps}.isAwake(${shared}))`, (inner) =>
+            this.#program.triggers.retest(inner, number, agent),
+          ),
+      });
       const seen = this.#program.column(js`seen`, FLOAT64, watch.parts.length, { cleared: false });
       this.#program.seeding.line(js`${seen}.fill(NaN);`);
       add(watch.shared, (frame) => {
@@ -119,7 +129,10 @@ export class WatcherCode {
           frame.nest(js`catch (error)`, (inner) =>
             inner.line(js`${value} = ${inner.bind(unknown, js`unknown`)}(error);`),
           );
-          frame.line(js`if (${value} !== ${seen}[${k}]) ${changed} = true;`);
+          const sieve = this.#program.hooks.sieves.get(part);
+          frame.nest(js`if (${value} !== ${seen}[${k}])`, (inner) =>
+            inner.line(js`${changed} ||= ${sieve ? sieve(inner, value) : js`true`};`),
+          );
           frame.line(js`${seen}[${k}] = ${value};`);
         }
         frame.line(js`if (${changed}) ${this.wakeUps}.wake(${everyone});`);

@@ -16,6 +16,7 @@ import { runningTotals } from "./rules/running-totals.ts";
 import { safeOperations } from "./rules/safe-operations.ts";
 import { sharedPasses } from "./rules/shared-passes.ts";
 import { tickSweeps } from "./rules/tick-sweeps.ts";
+import { crossedThresholds } from "./rules/thresholds.ts";
 
 /** One optimisation. It may change how fast a model runs, and how its sums round, and nothing else. */
 export interface Rule {
@@ -25,6 +26,7 @@ export interface Rule {
 
 /** In the order in which they are applied. */
 export const RULES: readonly Rule[] = [
+  crossedThresholds,
   safeOperations,
   narrowColumns,
   patchSweeps,

@@ -15,6 +15,10 @@ export class WakeUps {
     this.list[this.size++] = watcher;
   }
 
+  isAwake(watcher: number): boolean {
+    return this.listed[watcher] === 1;
+  }
+
   wakeAll(): void {
     for (let watcher = 0; watcher < this.list.length; watcher++) this.wake(watcher);
   }
