@@ -136,14 +136,15 @@ export class InstantCode {
     program.define(js`runInstants`, [js`until`, js`before`, js`budget`], {}, (frame) => {
       if (hasParts && model.populations.length === 0 && model.events.length === 0 && !model.stopWhen)
         frame.line(js`if (part?.runAlone) return part.runAlone(until, before, budget);`);
+      frame.line(js`let done = 0;`);
       frame.nest(
-        js`for (; budget > 0 && ${clock}.next <= until && ${clock}.next < before && !${clock}.stopped; budget--)`,
+        js`for (; done < budget && ${clock}.next <= until && ${clock}.next < before && !${clock}.stopped; done++)`,
         (loop) => {
           loop.line(js`${clock}.now = ${clock}.next;`);
           loop.line(js`instant();`);
         },
       );
-      frame.line(js`return budget;`);
+      frame.line(js`return budget - done;`);
     });
   }
 

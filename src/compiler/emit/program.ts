@@ -66,7 +66,7 @@ export function emitProgram(plan: Plan): Emitter {
   program.define(js`initialise`, [], {}, (frame) => {
     emitInitialisation(frame, js`part?.start();`);
     frame.line(js`setMetronomes(false);`);
-    frame.line(js`${watchers.wakeUps}.wakeAll();`);
+    frame.line(watchers.wakeUps.wakeAll());
   });
   program.define(js`refill`, [], {}, (frame) => {
     emitRefilling(frame);
@@ -80,7 +80,7 @@ export function emitProgram(plan: Plan): Emitter {
   program.define(js`reconsider`, [], {}, (frame) => {
     program.hooks.announce(frame, model.scalars);
     frame.line(js`refill();`);
-    frame.line(js`${watchers.wakeUps}.wakeAll();`);
+    frame.line(watchers.wakeUps.wakeAll());
     instants.activity.note(frame);
     frame.line(js`activity[${VARIABLE_WRITTEN}]++;`);
   });

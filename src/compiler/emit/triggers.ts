@@ -95,7 +95,12 @@ export class TriggerCode {
       const { number, index, trigger, declared } = transition;
       const label = code.label(`transition/${index}/clock`);
       const timer = isTimed(transition)
-        ? this.timers?.add(label, number, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0)
+        ? this.timers?.add(label, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0, {
+            trigger: number,
+            deadlines: deadlines.column(transition),
+            offset: code.offset,
+            inSource: (frame, agent) => this.#inSource(frame, { population, transition }, agent),
+          })
         : undefined;
       const waiting = {
         population,
@@ -118,7 +123,12 @@ export class TriggerCode {
     const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
     this.#trips.set(population, {
       arrivals,
-      timer: (this.arrivals as TimersCode).add(code.label("arrivals/clock"), population.index, lane, 1),
+      timer: (this.arrivals as TimersCode).add(code.label("arrivals/clock"), lane, 1, {
+        trigger: population.index,
+        deadlines: arrivals,
+        offset: code.offset,
+        inSource: () => js`true`,
+      }),
     });
   }
 

@@ -1,7 +1,6 @@
 /** Wakes shared rates, conditions and hazards when something that they read has changed. */
 import { TimeGrid } from "../../engine/clock/grid-time.ts";
 import { Metronome } from "../../engine/clock/metronome.ts";
-import { WakeUps } from "../../engine/clock/wake-ups.ts";
 import { PlacedFault } from "../../engine/placed-fault.ts";
 import { Fault } from "../../problems/fault.ts";
 import type { Local } from "../tree/nodes.ts";
@@ -13,6 +12,7 @@ import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
 import { FLOAT64 } from "./storage.ts";
 import type { Waiting } from "./triggers.ts";
+import { WakeUps } from "./wake-ups.ts";
 
 interface Watcher {
   readonly wake: Wake;
@@ -33,7 +33,7 @@ export class WatcherCode {
   readonly scans: { readonly metronome: Code; readonly occupied: Code; readonly wakes: Code }[] = [];
   /** When the next alarm rings, if there are any. */
   readonly nextAlarm?: Code;
-  readonly wakeUps: Code;
+  readonly wakeUps: WakeUps;
   readonly #program: Emitter;
   readonly #watchers: Watcher[] = [];
   /** The earliest alarm, and then that of each watcher. */
@@ -54,15 +54,12 @@ export class WatcherCode {
       });
     }
     const watchers = this.#watchers;
-    this.wakeUps = program.declare(
-      js`wakeUps`,
-      program.stateful(undefined, program.construct(WakeUps, js`WakeUps`, [watchers.length])),
-    );
+    this.wakeUps = new WakeUps(program, watchers.length);
     this.#alarms = program.column(js`alarms`, FLOAT64, watchers.length + 1);
     if (watchers.some(({ wake }) => wake.alarms.length > 0)) this.nextAlarm = js`${this.#alarms}[0]`;
     const scanned = new Map<Waiting, Code[]>();
     for (const [number, { wake, owner, scanned: isScanned }] of watchers.entries()) {
-      const call = js`${this.wakeUps}.wake(${number});`;
+      const call = this.wakeUps.wake(number);
       program.hooks.listen({ facts: wake.facts, notify: (frame) => frame.line(call) });
       const { trigger } = owner.transition;
       if (trigger.kind === "rate" && trigger.wake === wake)
@@ -111,7 +108,7 @@ export class WatcherCode {
       this.#program.hooks.refusalListeners.push({
         trigger: number,
         notify: (frame, agent) =>
-          frame.nest(js`if (${this.wakeUps}.isAwake(${shared}))`, (inner) =>
+          frame.nest(js`if (${this.wakeUps.isAwake(shared)})`, (inner) =>
             this.#program.triggers.retest(inner, number, agent),
           ),
       });
@@ -135,7 +132,7 @@ export class WatcherCode {
           );
           frame.line(js`${seen}[${k}] = ${value};`);
         }
-        frame.line(js`if (${changed}) ${this.wakeUps}.wake(${everyone});`);
+        frame.line(js`if (${changed}) ${this.wakeUps.wake(everyone)}`);
       });
     }
     this.#followAgents(owner, watch, everyone);
@@ -163,7 +160,7 @@ export class WatcherCode {
         hooks.patchListeners.push({
           ground: type.ground,
           facts,
-          notify: (frame, cell) => (cell ? tell(frame, cell) : frame.line(js`${this.wakeUps}.wake(${everyone});`)),
+          notify: (frame, cell) => (cell ? tell(frame, cell) : frame.line(this.wakeUps.wake(everyone))),
         });
       if (type.kind !== "agent") continue;
       const { life } = type.population;
@@ -198,13 +195,9 @@ export class WatcherCode {
   /** Runs the watchers that have been woken. */
   respond(frame: Frame): void {
     const program = this.#program;
-    frame.nest(js`while (${this.wakeUps}.size > 0)`, (loop) =>
-      loop.nest(js`switch (${this.wakeUps}.take())`, (choices) => {
-        for (const [number, { respond }] of this.#watchers.entries())
-          choices.line(
-            js`case ${number}: ${program.define(program.source.name(js`watch`), [], {}, respond)}(); break;`,
-          );
-      }),
+    this.wakeUps.respond(
+      frame,
+      (number) => js`${program.define(program.source.name(js`watch`), [], {}, this.#watchers[number].respond)}();`,
     );
   }
 
@@ -217,7 +210,7 @@ export class WatcherCode {
         if (wake.alarms.length === 0) continue;
         const alarm = js`${this.#alarms}[${number + 1}]`;
         frame.nest(js`if (all || ${alarm} <= ${program.clock}.now)`, (inner) => {
-          inner.line(js`if (!all) ${this.wakeUps}.wake(${number});`);
+          inner.line(js`if (!all) ${this.wakeUps.wake(number)}`);
           inner.line(js`${alarm} = Math.min(${join(wake.alarms.map((routine) => inner.inline(routine)))});`);
         });
         frame.line(js`if (${alarm} < ${this.#alarms}[0]) ${this.#alarms}[0] = ${alarm};`);

@@ -80,9 +80,10 @@ function checkedDelay(delay: number): number {
   return Math.max(delay, 0);
 }
 
+export const DURATION = calling(js`duration`, checkedDelay, NUMBER, { faults: true });
+
 /** A duration that is negative is 0. */
-export const asDuration = (node: Node, place: Place) =>
-  apply(calling(js`duration`, checkedDelay, NUMBER, { faults: true }), [node], place);
+export const asDuration = (node: Node, place: Place) => apply(DURATION, [node], place);
 
 /** Evaluates the payload and delay once, and gives what sends to each recipient. */
 export function sending(

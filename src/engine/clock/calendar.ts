@@ -2,7 +2,7 @@ import { grown } from "../memory/arrays.ts";
 
 const NONE = 0;
 const SAMPLES = 64;
-/** So few entries go straight into the heap. */
+/** A far list this short goes straight into the heap, and so does a bucket that is longer. */
 const FEW = 24;
 
 /** The entries of all of a run's calendars, so that what one lets go another can use. Entry 0 ends a list. */
@@ -45,8 +45,8 @@ export class Entries {
 }
 
 /**
- * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least few are in a binary
- * heap, the next in buckets of equal width, and the rest in one list that is dealt into buckets when those run out.
+ * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least are in buckets of
+ * equal width, or where those are crowded in a binary heap; the rest in one list, which is dealt out when they are gone.
  * After Tang, Goh and Thng, "Ladder queue", 2005, with one rung.
  */
 export class Calendar {
@@ -57,7 +57,7 @@ export class Calendar {
   private heap = new Int32Array(FEW);
   private heapSize = 0;
 
-  /** A key's bucket is `(key - base) * scale`. Those before `current` have gone to the heap. */
+  /** A key's bucket is `(key - base) * scale`. Keys of those before `current` go to the heap. */
   private buckets = new Int32Array(0);
   private bucketCount = 0;
   private current = 0;
@@ -91,23 +91,10 @@ export class Calendar {
       this.key = Infinity;
       return 0;
     }
-    if (this.heapSize === 0) this.refill();
-    const { heap, entries } = this;
-    const { keys } = entries;
-    const first = heap[0];
-    const count = --this.heapSize;
-    const last = heap[count];
-    const key = keys[last];
-    let at = 0;
-    for (let child = 1; child < count; at = child, child = 2 * at + 1) {
-      // heap[count] is `last`, which may stand in for a missing child.
-      child += +(keys[heap[child + 1]] < keys[heap[child]]);
-      if (keys[heap[child]] >= key) break;
-      heap[at] = heap[child];
-    }
-    heap[at] = last;
+    const { entries } = this;
+    const first = this.heapSize > 0 ? this.takeFromHeap() : this.takeFromBucket();
     this.size--;
-    this.key = keys[first];
+    this.key = entries.keys[first];
     entries.release(first);
     return entries.fields[2 * first];
   }
@@ -175,14 +162,61 @@ export class Calendar {
     samples[this.sampleCount++] = this.entries.keys[entry];
   }
 
-  private refill(): void {
-    const { fields } = this.entries;
-    while (this.heapSize === 0) {
-      if (this.current === this.bucketCount) this.deal();
-      else
-        for (let entry = this.buckets[this.current++]; entry !== NONE; entry = fields[2 * entry + 1])
-          this.pushOnHeap(entry);
+  private takeFromHeap(): number {
+    const { heap } = this;
+    const { keys } = this.entries;
+    const first = heap[0];
+    const count = --this.heapSize;
+    const last = heap[count];
+    const key = keys[last];
+    let at = 0;
+    for (let child = 1; child < count; at = child, child = 2 * at + 1) {
+      // heap[count] is `last`, which may stand in for a missing child.
+      child += +(keys[heap[child + 1]] < keys[heap[child]]);
+      if (keys[heap[child]] >= key) break;
+      heap[at] = heap[child];
     }
+    heap[at] = last;
+    return first;
+  }
+
+  /** Looks through the first bucket that is not empty; or, if that is long, moves it to the heap. */
+  private takeFromBucket(): number {
+    const { buckets, bucketCount } = this;
+    const { keys, fields } = this.entries;
+    let { current } = this;
+    while (current < bucketCount && buckets[current] === NONE) current++;
+    this.current = current;
+    if (current === bucketCount) return this.takeAfterDealing();
+    let least = buckets[current];
+    let beforeLeast = NONE;
+    for (
+      let before = least, length = 0, entry = fields[2 * least + 1];
+      entry !== NONE;
+      before = entry, entry = fields[2 * entry + 1]
+    ) {
+      if (++length === FEW) return this.takeAfterHeaping();
+      const leads = 0 - +(keys[entry] < keys[least]);
+      least ^= (least ^ entry) & leads;
+      beforeLeast ^= (beforeLeast ^ before) & leads;
+    }
+    // Entry 0 stands in for the bucket, so that unlinking takes no branch.
+    fields[1] = buckets[current];
+    fields[2 * beforeLeast + 1] = fields[2 * least + 1];
+    buckets[current] = fields[1];
+    return least;
+  }
+
+  private takeAfterDealing(): number {
+    this.deal();
+    return this.heapSize > 0 ? this.takeFromHeap() : this.takeFromBucket();
+  }
+
+  private takeAfterHeaping(): number {
+    const { fields } = this.entries;
+    for (let entry = this.buckets[this.current++]; entry !== NONE; entry = fields[2 * entry + 1])
+      this.pushOnHeap(entry);
+    return this.takeFromHeap();
   }
 
   /** Spreads the nearer seven eighths of the far list over new buckets. */

@@ -1,5 +1,4 @@
 import { Fault } from "../../problems/fault.ts";
-import type { Batch } from "../agents/batch.ts";
 import type { Lane } from "../agents/lane.ts";
 import type { Stateful } from "../memory/saved.ts";
 import { Calendar, Entries } from "./calendar.ts";
@@ -29,15 +28,15 @@ export class Timer implements Stateful<Float64Array> {
   /** When the first agent is due, if it still waits. By rounding it may lie just before now. */
   due = Infinity;
   /** The first agent is kept out of the calendar; with no agent, the deadline is infinite. */
-  private firstDeadline = Infinity;
-  private firstAgent = 0;
+  firstDeadline = Infinity;
+  firstAgent = 0;
   private rate = NaN;
   private exposure = NaN;
   private since = NaN;
   /** An entry is left behind when its agent moves on. Past this size those are cleared out. */
   private crowded = 0;
   /** What `Batch` calls this timer's transition. */
-  private readonly trigger: number;
+  readonly trigger: number;
   private readonly clock: Clock;
   private readonly calendar: Calendar;
   private readonly tournament: Tournament | undefined;
@@ -108,26 +107,11 @@ export class Timer implements Stateful<Float64Array> {
     return this.rate > 0 ? this.since + (deadline - this.exposure) / this.rate : Infinity;
   }
 
-  /** Whether the first agent has moved on, so that `due` means nothing. */
-  get abandoned(): boolean {
-    return !this.holds(this.firstAgent, this.firstDeadline);
-  }
-
   dropFirst(): void {
     const { calendar } = this;
     this.firstAgent = calendar.take();
     this.firstDeadline = calendar.key;
     this.reckon();
-  }
-
-  /** Moves the first agent, which is due, into a batch. */
-  expire(batch: Batch): void {
-    const { lane, firstAgent } = this;
-    if (!this.abandoned) {
-      lane.values[firstAgent] = DUE;
-      batch.add(this.trigger, lane.roster.offset + firstAgent);
-    }
-    this.dropFirst();
   }
 
   reset(): void {
@@ -153,12 +137,8 @@ export class Timer implements Stateful<Float64Array> {
     this.tournament?.set(this.position, this.due);
   }
 
-  private holds(agent: number, deadline: number): boolean {
-    return this.lane.values[agent] === deadline && this.lane.includes(agent);
-  }
-
   private clearOut(): void {
-    this.calendar.filter((agent, deadline) => this.holds(agent, deadline));
+    this.calendar.filter((agent, deadline) => this.lane.values[agent] === deadline && this.lane.includes(agent));
     this.crowded = Math.max(this.crowded, 2 * this.calendar.size);
   }
 }

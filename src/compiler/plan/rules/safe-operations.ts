@@ -1,6 +1,8 @@
 import { neighbouringDouble } from "../../../engine/clock/alarms.ts";
+import { standardExponential } from "../../../engine/random/samplers.ts";
 import { js } from "../../emit/code.ts";
-import { BELOW, RANDOM, RANDOM_INTEGER, UNIFORM } from "../../lower/builtins/random.ts";
+import { BELOW, EXPONENTIAL, RANDOM, RANDOM_INTEGER, UNIFORM } from "../../lower/builtins/random.ts";
+import { DURATION } from "../../lower/effects.ts";
 import { WHOLE } from "../../lower/geometry.ts";
 import { add, apply, atMost, less, multiply, number, numberIn, operandsOf } from "../../tree/build.ts";
 import type { Node, Operator } from "../../tree/nodes.ts";
@@ -17,11 +19,23 @@ const REMAINDER: Operator = {
   emit: ([a, b]) => js`${a} % ${b}`,
 };
 
+const STANDARD_EXPONENTIAL = operators.calling(js`standardExponential`, standardExponential, NUMBER, { draws: true });
+
+/** It may still be NaN. */
 function isNeverNegative(node: Node): boolean {
   const terms = operandsOf(node, operators.ADD);
   return terms
     ? terms.every(isNeverNegative)
     : [operators.SQUARE, operators.ABSOLUTE, operators.ROOT].some((operator) => operandsOf(node, operator));
+}
+
+/** A draw of a finite time that is not negative, perhaps scaled. */
+function isDuration(node: Node): boolean {
+  const factors = operandsOf(node, operators.MULTIPLY);
+  const scale = numberIn(node) ?? NaN;
+  return factors
+    ? factors.every(isDuration)
+    : (scale >= 0 && scale < Infinity) || !!operandsOf(node, STANDARD_EXPONENTIAL);
 }
 
 /** The least double whose rounded root is at least `root`, or with `beyond` more than it. */
@@ -58,6 +72,8 @@ function unchecked(node: Node, ranges: Ranges): Node | undefined {
     return add(multiply(number(high - low), apply(RANDOM, [])), a);
   if (is(RANDOM_INTEGER) && first && second && high >= low && high - low < 2 ** 30)
     return add(apply(BELOW, [number(high - low + 1)]), a);
+  if (is(EXPONENTIAL) && low >= 0 && low < Infinity) return multiply(a, apply(STANDARD_EXPONENTIAL, []));
+  if (is(DURATION) && isDuration(a)) return a;
   return comparedSquared(node);
 }
 
