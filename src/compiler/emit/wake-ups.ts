@@ -35,7 +35,7 @@ export class WakeUps {
 
   /** Runs the watchers that are awake, the last first, so that one may wake another that comes before it. */
   respond(frame: Frame, response: (watcher: number) => Code): void {
-    for (let first = PER_WORD * Math.ceil(this.#count / PER_WORD - 1); first >= 0; first -= PER_WORD) {
+    for (let first = PER_WORD * Math.floor((this.#count - 1) / PER_WORD); first >= 0; first -= PER_WORD) {
       const [word] = this.#place(first);
       frame.nest(js`if (${word} !== 0)`, (inner) => {
         for (let watcher = Math.min(first + PER_WORD, this.#count) - 1; watcher >= first; watcher--)

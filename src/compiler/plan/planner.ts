@@ -33,6 +33,7 @@ export const RULES: readonly Rule[] = [
   tickSweeps,
   columnSums,
   censusCounts,
+  safeOperations,
   runningTotals,
   cellTallies,
   linkTallies,
