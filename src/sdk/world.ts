@@ -157,7 +157,7 @@ export class World {
     for (const table of this.census.tables.values()) table.refreshAll();
     const dropped = this.post.dropped();
     this.lockstep.team = ALONE;
-    this.census.owners.fill(0);
+    this.census.slots.giveAllToFirst();
     this.census.rosters.clear();
     this.post.goAlone(dropped);
   }

@@ -61,7 +61,7 @@ export class Agent {
     this._table = census.tableForNew(new.target, agentId);
     this._id = agentId;
     this._row = this._table.addRow(agentId, census.nextOwner);
-    this._slot = census.takeSlot();
+    this._slot = census.slots.take(census.nextOwner);
     this._serial = census.created;
     this._status = ACTIVE;
     census.enrol(this);

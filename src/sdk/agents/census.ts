@@ -7,11 +7,9 @@ import { blockOf } from "../threads/blocks.ts";
 import { modelOnly } from "../turn.ts";
 import type { World } from "../world.ts";
 import type { Agent, AgentClass } from "./agent.ts";
+import { Slots } from "./slots.ts";
 import { ACTIVE, REMOVED, removedFault, STOPPED, undeclaredFault } from "./state.ts";
 import { AgentTable } from "./table.ts";
-
-/** A slot must fit in a message's tag. */
-const MOST_SLOTS = 1 << 24;
 
 /** The active agents of a class that this thread runs, as they were after so many creations and departures. */
 interface Roster {
@@ -27,8 +25,7 @@ export class Census {
   readonly agents: Agent[] = [];
   /** By slot. No entry of one array is ever replaced, so links and mail may hold the array and a slot. */
   ids: string[] = [];
-  /** By slot: the thread that runs the agent. */
-  owners = new Uint8Array(0);
+  readonly slots: Slots;
   /** By slot: 1 once every thread knows that the agent has stopped. */
   stopped = new Uint8Array(0);
   stoppedCount = 0;
@@ -40,7 +37,6 @@ export class Census {
   private order: Agent[] = [];
   private departures = 0;
   private readonly vacated: number[] = [];
-  private readonly freeSlots: number[] = [];
   /** Built when an agent is first looked up by id, which many models never do. */
   private byId: Map<string, Agent> | undefined = undefined;
   readonly rosters = new Map<AgentClass, Roster>();
@@ -49,6 +45,7 @@ export class Census {
 
   constructor(world: World) {
     this.world = world;
+    this.slots = new Slots(world.lockstep.team.size);
   }
 
   register(name: string, agentClass: AgentClass): void {
@@ -114,21 +111,10 @@ export class Census {
     return blockOf(this.created) % this.world.lockstep.team.size;
   }
 
-  takeSlot(): number {
-    const slot = this.freeSlots.pop() ?? this.agents.length;
-    // The removed hold their slots for a phase, so there can be more slots than agents.
-    if (slot === MOST_SLOTS) enforceLimit("sdkAgents", slot, "Agents that have just been removed count too.");
-    return slot;
-  }
-
   /** The last step of an agent's constructor. */
   enrol(agent: Agent): void {
     const slot = agent._slot;
-    if (slot === this.owners.length) {
-      this.owners = grown(this.owners);
-      this.stopped = grown(this.stopped);
-    }
-    this.owners[slot] = this.nextOwner;
+    if (slot >= this.stopped.length) this.stopped = grown(this.stopped, slot + 1);
     this.agents[slot] = agent;
     this.ids[slot] = agent._id;
     this.order.push(agent);
@@ -185,7 +171,7 @@ export class Census {
   releaseSlots(): void {
     if (this.vacated.length <= this.ids.length / 16) return;
     this.ids = this.ids.slice();
-    for (const slot of this.vacated) this.freeSlots.push(slot);
+    for (const slot of this.vacated) this.slots.giveBack(slot);
     this.vacated.length = 0;
   }
 
@@ -203,14 +189,14 @@ export class Census {
       roster.agents = roster.agents.filter(({ _status }) => _status === ACTIVE);
       roster.departures = this.departures;
     }
-    const { order, owners } = this;
+    const { order, slots } = this;
     const { rank } = this.world.lockstep.team;
     const tables = this.tablesOf(agentClass);
     let next = roster.created === 0 ? 0 : order.length;
     while (next > 0 && order[next - 1]._serial >= roster.created) next--;
     for (; next < order.length; next++) {
       const agent = order[next];
-      if (agent._status === ACTIVE && owners[agent._slot] === rank && tables.includes(agent._table))
+      if (agent._status === ACTIVE && slots.ownerOf(agent._slot) === rank && tables.includes(agent._table))
         roster.agents.push(agent);
     }
     roster.created = this.created;

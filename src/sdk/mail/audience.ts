@@ -21,18 +21,18 @@ export function openCursors(offsets: Int32Array, slots: number): void {
 
 export function audienceOf(census: Census, links: LinkStore, linkCode: number, rank: number): Audience {
   const { outgoing, targets, types, used, version } = links.columns;
-  const { owners } = census;
   const slots = census.agents.length;
   const offsets = new Int32Array(slots + 2);
   for (let at = 0; at < used; at++) {
-    if (matches(types[at], linkCode)) offsets[targets[at] + 2] += Number(owners[targets[at]] === rank);
+    if (matches(types[at], linkCode)) offsets[targets[at] + 2] += Number(census.slots.ownerOf(targets[at]) === rank);
   }
   openCursors(offsets, slots);
   const sources = new Int32Array(offsets[slots + 1]);
   for (const { _slot: source } of census.living()) {
     for (let k = outgoing.start[source], end = k + outgoing.degree[source]; k < end; k++) {
       const at = outgoing.targets[k];
-      if (matches(types[at], linkCode) && owners[targets[at]] === rank) sources[offsets[targets[at] + 1]++] = source;
+      if (matches(types[at], linkCode) && census.slots.ownerOf(targets[at]) === rank)
+        sources[offsets[targets[at] + 1]++] = source;
     }
   }
   return { offsets, sources, slots, version };

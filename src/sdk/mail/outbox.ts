@@ -1,4 +1,5 @@
 import type { Census } from "../agents/census.ts";
+import type { Slots } from "../agents/slots.ts";
 import { type LinkStore, matches } from "../links/store.ts";
 import { mark } from "../threads/blocks.ts";
 import type { Team } from "../threads/team.ts";
@@ -26,11 +27,11 @@ export class Outbox {
   private holding = true;
   /** The lane for all mail, on a single thread, once nothing is held. */
   private openLane: Lane | undefined = undefined;
-  private readonly census: Census;
+  private readonly slots: Slots;
   private readonly links: LinkStore;
 
   constructor(team: Team, census: Census, links: LinkStore) {
-    this.census = census;
+    this.slots = census.slots;
     this.links = links;
     const share = () => Math.ceil((1.1 * links.columns.count) / (team.size * team.size));
     this.lanes = Array.from({ length: team.size }, () => new Lane(team, share));
@@ -99,8 +100,8 @@ export class Outbox {
   }
 
   private laneTo(target: number): Lane {
-    if (this.holding) this.spreadHeld();
-    return this.lanes[this.census.owners[target]];
+    if (this.holding === true) this.spreadHeld();
+    return this.lanes[this.slots.ownerOf(target)];
   }
 
   private spread(linkCode: number, tag: number, value: number): void {

@@ -163,7 +163,7 @@ export class Post {
   }
 
   private isHere(agent: Agent): boolean {
-    return this.census.owners[agent._slot] === this.lockstep.team.rank;
+    return this.census.slots.ownerOf(agent._slot) === this.lockstep.team.rank;
   }
 
   private countHere(agent: Agent, wanted: Kind): number {
@@ -181,6 +181,6 @@ export class Post {
 
   private readForModel(agent: Agent, wanted: Kind): Message[] {
     if (this.isEmpty || this.census.hasStopped(agent)) return [];
-    return this.letters.fromThread(this.census.owners[agent._slot], this.inbox.read(agent._slot, wanted));
+    return this.letters.fromThread(this.census.slots.ownerOf(agent._slot), this.inbox.read(agent._slot, wanted));
   }
 }
