@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import Papa from "papaparse";
 import readExcelFile from "read-excel-file/node";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { calibrate, runModel, sweep } from "../../src/index.ts";
 import { version } from "../../src/node/package.ts";
-import { CLI, execute, scratch } from "../support/command.ts";
+import { CLI, execute, scratch, teem } from "../support/command.ts";
 import { plain, RECOVERED, sir } from "./models.ts";
 
 const FORMULA = '=HYPERLINK("x",\n"y")';
@@ -124,3 +124,15 @@ test.each(["r.csv", "r.xlsx", "r.parquet", "r.json"])(
     expect([readdirSync(folder), readFileSync(join(folder, name), "utf8")]).toEqual([before, "old"]);
   },
 );
+
+test("Ctrl-C while files are being written leaves none", async () => {
+  const folder = scratch({ "m.json": sir(20, {}, { timeseries_points: 300_000 }) });
+  const before = readdirSync(folder);
+  const running = teem(folder, "run", "m.json", "--out", "r.csv");
+  await vi.waitUntil(() => readdirSync(folder).some((name) => name.includes("timeseries")), {
+    timeout: 60_000,
+    interval: 5,
+  });
+  running.child.kill("SIGINT");
+  expect([(await running).status, readdirSync(folder)]).toEqual(["SIGINT", before]);
+});

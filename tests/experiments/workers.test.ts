@@ -95,7 +95,7 @@ test("after Ctrl-C and a change to a file that the model reads, nothing stale is
 });
 
 test("a full disk under the journal is a clear error, and what was finished is kept", async () => {
-  const folder = scratch({ "m.json": sir(20, {}, { timeseries_points: 1000 }) });
+  const folder = scratch({ "m.json": sir(20) });
   const args = ["sweep", "m.json", "--vary", "beta", "--replications", "4000", "--workers", "1", "--out", "r.csv"];
   const full = await execute(folder, "sh", ["-c", 'ulimit -f 400; exec "$@"', "sh", process.execPath, CLI, ...args]);
   expect(full).toMatchObject({ status: 1, stderr: expect.stringMatching(/E_FILE: Cannot write the study's journal/) });

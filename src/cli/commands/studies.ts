@@ -75,7 +75,7 @@ async function watched<Result>(
       progress,
     );
   } finally {
-    progress.clear();
+    progress.end();
   }
 }
 
@@ -88,7 +88,7 @@ async function whole<Of extends Kind>(kind: Of, model: string, flags: Given<Of>,
       {
         inputs,
         show(found) {
-          progress.clear();
+          progress.end();
           return show(kind, model, found, flags);
         },
       },

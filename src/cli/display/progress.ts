@@ -12,20 +12,24 @@ function duration(ms: number): string {
   return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** It draws when it is told, since a timer cannot fire while a run holds the thread. */
+/** It draws when it is told, since no timer fires while a run holds this thread, and by timer while workers run. */
 export class ProgressLine {
   private readonly isTerminal = Boolean(process.stderr.isTTY);
   private readonly isBound: boolean;
   private first?: { at: number; done: number };
   private next = performance.now() + (this.isTerminal ? QUIET_MS : INTERVAL_MS.log);
   private isShown = false;
+  private latest?: Progress;
+  private readonly timer = setInterval(() => this.latest && this.update(this.latest), QUIET_MS).unref();
 
   /** `isBound` when the total is only the most that may be needed. */
   constructor(isBound: boolean) {
     this.isBound = isBound;
   }
 
-  update({ done, total }: Progress): void {
+  update(progress: Progress): void {
+    const { done, total } = progress;
+    this.latest = progress;
     const now = performance.now();
     // Work that an earlier command finished says nothing of the pace.
     this.first ??= { at: now, done };
@@ -45,6 +49,12 @@ export class ProgressLine {
     this.isShown = this.isTerminal;
   }
 
+  end(): void {
+    clearInterval(this.timer);
+    this.clear();
+  }
+
+  /** Makes room for a line of text. */
   clear(): void {
     if (this.isShown) process.stderr.write("\r\x1b[K");
     this.isShown = false;
