@@ -19,10 +19,9 @@ test.each(range(40))("the runs hold everyone in reach, once, seed %i", (seed) =>
   const inside = (point) => point.map((v, axis) => (wraps ? wrapCoordinate(v, bounds[axis], bounds[axis + 2]) : v));
   const near = (point, step) => inside(point.map((v) => v + (seed % 2 ? d.real(-step, step) : d.whole(-step, step))));
   const points = range(count).map(() => near([-7, 3], d.pick(3, 10, 1e12)));
-  bins.begin(count, radius);
-  for (const [slot, [x, y]] of points.entries()) bins.count(slot, x, y);
-  bins.allot();
-  for (const [slot, [x, y]] of points.entries()) bins.enter(slot, x, y);
+  bins.reset();
+  entries.fill(1);
+  bins.sort(count, count, radius, ...[0, 1].map((axis) => Float64Array.from(points, (point) => point[axis])));
 
   for (let turn = 0; turn < 200; turn++) {
     const mover = d.whole(0, count - 1);

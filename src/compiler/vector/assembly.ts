@@ -50,6 +50,7 @@ export const i32 = {
   add: instruction(0x6a),
   subtract: instruction(0x6b),
   multiply: instruction(0x6c),
+  remainder: instruction(0x70),
   or: instruction(0x72),
   shiftLeft: instruction(0x74),
   fromDouble: instruction(0xfc, 0x02),
@@ -70,11 +71,27 @@ export const v128 = {
   select: simd(0x52),
 };
 
-export const f64 = { add: instruction(0xa0), lane: (value: Wasm, lane: number) => simd(0x21, lane)(value) };
+export const f64 = {
+  load: (address: Wasm, offset: number): Wasm => [address, 0x2b, 0, unsigned(offset)],
+  add: instruction(0xa0),
+};
+
+export const f64x2 = {
+  lane: (value: Wasm, lane: number) => simd(0x21, lane)(value),
+  pair: (first: Wasm, second: Wasm) => simd(0x22, 1)(simd(0x14)(first), second),
+  swap: (value: Wasm) =>
+    v128.shuffle(
+      value,
+      Array.from({ length: 16 }, (_, byte) => byte ^ 8),
+    ),
+  /** Into the first two lanes of 32 bits. */
+  toWords: simd(0xfc),
+};
 
 export const i32x4 = {
   splat: simd(0x11),
   lane: (value: Wasm, lane: number) => simd(0x1b, lane)(value),
+  allTrue: simd(0xa3),
   equal: simd(0x37),
   less: simd(0x39),
   add: simd(0xae),

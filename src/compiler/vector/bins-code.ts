@@ -24,6 +24,8 @@ export class BinsCode {
   readonly bins: Code;
   readonly entries: Code;
   readonly runs: Code;
+  readonly figures: Code;
+  readonly starts: Code;
   readonly #binning: Binning;
   readonly #coordinates: readonly Code[];
   /** The copies besides those of x and y. */
@@ -44,9 +46,10 @@ export class BinsCode {
     program.memory.placeForEachThread(this.runs);
     this.#coordinates = [js`binnedX`, js`binnedY`].map(byEntry);
     for (const each of carried.values()) if (this.#axisOf(each) < 0) this.#copies.set(each, byEntry(js`binned`));
+    this.figures = shared(program.scratch(js`binFigures`, FLOAT64, BIN_FIGURES));
+    this.starts = shared(program.scratch(js`starts`, INT32, binCount(capacity) + 2));
     const arrays = [
-      js`figures: ${shared(program.scratch(js`binFigures`, FLOAT64, BIN_FIGURES))}`,
-      js`starts: ${shared(program.scratch(js`starts`, INT32, binCount(capacity) + 2))}`,
+      js`figures: ${this.figures}, starts: ${this.starts}`,
       js`entries: ${this.entries}, drifts: ${byEntry(js`drifts`)}, runs: ${this.runs}`,
       js`copies: [${join([...this.#coordinates, ...this.#copies.values()])}]`,
     ];
@@ -72,22 +75,17 @@ export class BinsCode {
     const { population, radii } = this.#binning;
     const code = program.of(population);
     const fill = (own: Frame) => {
-      // Those born in a synchronous tick are not found until it ends.
-      const isHeld = (slot: Code) =>
-        code.counted ? js`${code.counted}[${slot}] === 1 && ${code.isAlive(slot)}` : code.isMet(slot, true);
-      const forEach = (held: (inner: Frame, slot: Code) => void, other?: (inner: Frame, slot: Code) => void) =>
-        own.count(js`slot`, 0, code.used, (each, slot) =>
-          each.branch(isHeld(slot), (inner) => held(inner, slot), other && ((inner) => other(inner, slot))),
-        );
-      own.line(js`${this.bins}.begin(${code.roster}.alive, Math.max(${join(radii.map((node) => own.value(node)))}));`);
-      forEach(
-        (inner, slot) => inner.line(js`${this.bins}.count(${slot}, ${this.#positionOf(inner, slot)});`),
-        (inner, slot) => inner.line(js`${this.entries}[${slot}] = ${NO_ENTRY};`),
-      );
-      own.line(js`${this.bins}.allot();`);
-      forEach((inner, slot) => {
-        const entry = inner.constant(js`entry`, js`${this.bins}.enter(${slot}, ${this.#positionOf(inner, slot)})`);
-        for (const carried of this.#copies.keys()) this.#copy(inner, carried, slot, entry);
+      own.count(js`slot`, 0, code.used, (each, slot) => {
+        // Those born in a synchronous tick are not found until it ends.
+        const counted = code.counted ? js` & ${code.counted}[${slot}]` : js``;
+        each.line(js`${this.entries}[${slot}] = +(${code.isAlive(slot)})${counted};`);
+      });
+      const radius = js`Math.max(${join(radii.map((node) => own.value(node)))})`;
+      const position = population.position.map((column) => code.column(column));
+      own.line(js`${this.bins}.sort(${code.used}, ${code.roster}.alive, ${radius}, ${join(position)});`);
+      code.forEach(own, (each, slot) => {
+        const entry = each.constant(js`entry`, js`${this.entries}[${slot}]`);
+        for (const carried of this.#copies.keys()) this.#copy(each, carried, slot, entry);
       });
     };
     frame.line(js`${program.helper(this, js`sortIntoBins`, (name) => program.define(name, [], {}, fill))}();`);

@@ -1,7 +1,7 @@
 /** The ways in which 128 bits are split into numbers. A truth value is a lane of all ones or all zeros. */
 import { FLOAT64, type Storage, UINT8, UINT16 } from "../emit/storage.ts";
 import type { Range } from "../tree/nodes.ts";
-import { access, type Instruction, i32, simd, v128, type Wasm } from "./assembly.ts";
+import { access, f64x2, type Instruction, i32, simd, v128, type Wasm } from "./assembly.ts";
 
 const VECTOR_BYTES = 16;
 
@@ -122,7 +122,7 @@ export function maskOf(lanes: Lanes, passes: (lane: number) => boolean): Wasm {
 /** The lanes as the elements of an array, from the first byte on. */
 export function packed(lanes: Lanes, storage: Storage, value: Wasm): Wasm {
   if (storage.bytes * lanes.count === VECTOR_BYTES) return value;
-  const [whole, width] = lanes.range ? [value, VECTOR_BYTES / lanes.count] : [simd(0xfc)(value), 4];
+  const [whole, width] = lanes.range ? [value, VECTOR_BYTES / lanes.count] : [f64x2.toWords(value), 4];
   const source = (_: unknown, byte: number) =>
     (Math.floor(byte / storage.bytes) * width + (byte % storage.bytes)) % VECTOR_BYTES;
   return v128.shuffle(whole, Array.from({ length: VECTOR_BYTES }, source));

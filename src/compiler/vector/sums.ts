@@ -3,7 +3,7 @@ import { type Code, js } from "../emit/code.ts";
 import type { Frame } from "../emit/frame.ts";
 import { INT32, UINT8 } from "../emit/storage.ts";
 import type { Column } from "../tree/world.ts";
-import { Assembly, F64, f64, I32, i32, i32x4, simd, V128, v128 } from "./assembly.ts";
+import { Assembly, F64, f64, f64x2, I32, i32, i32x4, simd, V128, v128 } from "./assembly.ts";
 import { DOUBLES, everyLane } from "./lanes.ts";
 
 /** A shorter column does not repay the making of a kernel. */
@@ -43,7 +43,7 @@ function sumOfLiving(frame: Frame, column: Column, serials: Code): Code {
     const value = DOUBLES.load(storage, i32.multiply(slot, i32.constant(storage.bytes)), memory.place(values));
     sums.set(add(sums.get, v128.andNot(value, equal(serial, zero))));
   });
-  assembly.add(f64.add(f64.lane(sums.get, 0), f64.lane(sums.get, 1)));
+  assembly.add(f64.add(f64x2.lane(sums.get, 0), f64x2.lane(sums.get, 1)));
   const kernel = program.kernel(js`sumLiving`, assembly, [js`used`], (own) => {
     own.line(js`let even = 0, odd = 0;`);
     own.count(js`slot`, 0, js`used`, (each, slot) =>

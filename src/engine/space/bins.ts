@@ -1,6 +1,6 @@
 /**
  * Copies of a population's positions, sorted into bins, so that the agents near a point lie in a few runs of
- * consecutive entries. Bins are about one radius wide whatever the space: far-off bins share a place when there would
+ * consecutive entries. Bins are tied to the radius whatever the space: far-off bins share a place when there would
  * otherwise be many more bins than agents.
  *
  * Sorting starts afresh with each tick, so the order of the entries follows from the run's state alone. An agent that
@@ -17,36 +17,45 @@ const BINS_PER_AGENT = 4;
 const FEWEST_BINS = 16;
 /** A row is read as one run, so narrow columns cost nothing but their number. */
 const MOST_COLUMNS_PER_RADIUS = 4;
-/** In radii. */
+/** Starting a run costs about as much as reading so many entries. That sets the best height for a row. */
+const READS_PER_RUN = 3;
+// In radii.
+const LOWEST_ROW = 0.5;
+const HIGHEST_ROW = 2.5;
 const FURTHEST_DRIFT = 4;
 /** Each row in reach gives at most two runs, and the strays one more. */
-export const MOST_RUNS = 2 * (2 * (FURTHEST_DRIFT + 1) + 3) + 1;
+export const MOST_RUNS = 2 * ((2 * (FURTHEST_DRIFT + 1)) / LOWEST_ROW + 3) + 1;
 /** Sorting an agent costs about as much as reading so many strays. */
 const READS_PER_SORT = 16;
 
 /** Bins are numbered from about the middle of this range, and the outermost hold all that lies beyond. */
-const NUMBERS = 2 ** 31 - 2;
+export const NUMBERS = 2 ** 31 - 2;
 const MOST_ACROSS = 2 ** 28;
 /** In bins: far above the rounding of their borders. */
-const MARGIN = 1e-5;
+export const MARGIN = 1e-5;
 
-// The figures of one axis, along which bin floor((v - ORIGIN) * SCALE + SHIFT) has place bin % PLACES.
-const ORIGIN = 0;
-const SCALE = 1;
-const SHIFT = 2;
-const PLACES = 3;
-const SPAN = 4;
-const X = 0;
-const Y = 5;
-// The other figures.
-const DRIFT = 10;
+/**
+ * Positions in `figures`. The first five hold a pair, for x and y. Along an axis, a coordinate lies in the bin numbered
+ * floor((v - ORIGIN) * SCALE + SHIFT), whose place is that number modulo PLACES.
+ */
+export const ORIGIN = 0;
+export const SCALE = 2;
+export const SHIFT = 4;
+export const PLACES = 6;
+const SPAN = 8;
+export const DRIFT = 10;
 const DRIFT_LIMIT = 11;
-const FIRST_STRAY = 12;
-const END = 13;
-const MOST_STRAYS = 14;
+export const FIRST_STRAY = 12;
+export const END = 13;
+/** How many more strays it takes for sorting afresh to cost less than reading them. */
+const ROOM = 14;
 export const BIN_FIGURES = 15;
+const X = 0;
+const Y = 1;
 
 export const binCount = (agents: number) => BINS_PER_AGENT * agents + FEWEST_BINS;
+
+const numbered = (bin: number) => Math.max(0, Math.min(bin, NUMBERS)) | 0;
 
 export interface BinSpace {
   /** Where agents are expected to be, if anywhere. */
@@ -93,63 +102,44 @@ export class Bins {
 
   reset(): void {
     this.figures[FIRST_STRAY] = this.figures[END] = NO_ENTRY + 1;
+    this.drifts[NO_ENTRY] = Infinity;
   }
 
-  /** Begins a counting sort. Each agent is then to be counted; and after `allot`, entered in the same order. */
-  begin(agents: number, radius: number): void {
-    const { figures } = this;
-    const { bounds } = this.space;
-    const size = radius > 0 ? Math.min(Math.max(radius, 1e-100), 1e300) : 1;
-    const fitting = (axis: number) =>
-      bounds ? Math.max(1, Math.min(Math.floor((bounds[axis + 2] - bounds[axis]) / size), MOST_ACROSS)) : MOST_ACROSS;
-    const [across, down, most] = [fitting(0), fitting(1), binCount(agents)];
-    const split = Math.max(1, Math.min(Math.floor(most / (across * down)), MOST_COLUMNS_PER_RADIUS));
-    const rows = Math.min(down, Math.max(Math.floor(Math.sqrt(most)), Math.floor(most / across)));
-    const columns = Math.min(across * split, Math.floor(most / rows));
-    this.divide(X, 0, across * split, columns, size / split);
-    this.divide(Y, 1, down, rows, size);
-    figures[DRIFT] = 0;
-    figures[DRIFT_LIMIT] = FURTHEST_DRIFT * size;
-    figures[FIRST_STRAY] = figures[END] = NO_ENTRY + 1 + agents;
-    figures[MOST_STRAYS] = Math.sqrt(2 * READS_PER_SORT * agents) + FEWEST_BINS;
-    this.starts.fill(0, 0, rows * columns + 2);
-  }
-
-  count(slot: number, x: number, y: number): void {
-    const columns = this.figures[X + PLACES] | 0;
-    const rows = this.figures[Y + PLACES] | 0;
-    const bin = (this.binOf(Y, y, 0) % rows) * columns + (this.binOf(X, x, 0) % columns);
-    this.entries[slot] = bin;
-    this.starts[bin + 2]++;
-  }
-
-  /** Leaves each bin's start one place late, from where `enter` moves it on to the next bin's. */
-  allot(): void {
-    const { starts, figures } = this;
-    const end = (figures[X + PLACES] * figures[Y + PLACES] + 2) | 0;
-    for (let bin = 0, total = NO_ENTRY + 1; bin < end; bin++) starts[bin] = total = (total + starts[bin]) | 0;
-    this.drifts.fill(0, 0, figures[END]);
-  }
-
-  /** Gives the agent's entry. */
-  enter(slot: number, x: number, y: number): number {
-    const entry = this.starts[this.entries[slot] + 1]++;
-    this.entries[slot] = entry;
-    this.xs[entry] = x;
-    this.ys[entry] = y;
-    return entry;
+  /** A counting sort of the slots below `used` whose entry is not `NO_ENTRY`, of which there are at most `agents`. */
+  sort(used: number, agents: number, radius: number, x: Float64Array, y: Float64Array): void {
+    this.layOut(agents, radius);
+    const { figures, starts, entries, xs, ys } = this;
+    const columns = figures[X + PLACES] | 0;
+    const rows = figures[Y + PLACES] | 0;
+    const [originX, originY, scaleX, scaleY, shiftX, shiftY] = figures;
+    starts.fill(0, 0, rows * columns + 2);
+    // Each bin's start is first worked out one place late, from where its agents move it on to the next bin's.
+    for (let slot = 0; slot < used; slot++) {
+      if (entries[slot] === NO_ENTRY) continue;
+      const row = numbered((y[slot] - originY) * scaleY + shiftY) % rows;
+      const late = (row * columns + (numbered((x[slot] - originX) * scaleX + shiftX) % columns) + 1) | 0;
+      entries[slot] = late;
+      starts[late + 1]++;
+    }
+    for (let bin = 0, total = NO_ENTRY + 1, end = rows * columns + 2; bin < end; bin++)
+      starts[bin] = total = (total + starts[bin]) | 0;
+    for (let slot = 0; slot < used; slot++) {
+      if (entries[slot] === NO_ENTRY) continue;
+      const entry = starts[entries[slot]]++;
+      entries[slot] = entry;
+      xs[entry] = x[slot];
+      ys[entry] = y[slot];
+    }
+    this.drifts.fill(0, NO_ENTRY + 1, figures[END]);
   }
 
   /** After a move or a birth. */
   put(slot: number, x: number, y: number): void {
-    const { figures, xs, ys } = this;
+    const { xs, ys, drifts } = this;
     let entry = this.entries[slot];
-    const across = Math.abs(shortOffset(x - xs[entry], figures[X + SPAN]));
-    const drift = this.drifts[entry] + Math.max(across, Math.abs(shortOffset(y - ys[entry], figures[Y + SPAN])));
-    if (entry !== NO_ENTRY && drift <= figures[DRIFT_LIMIT]) {
-      this.drifts[entry] = drift;
-      figures[DRIFT] = Math.max(figures[DRIFT], drift);
-    } else entry = this.strayEntry(slot);
+    const drift = drifts[entry] + Math.max(Math.abs(x - xs[entry]), Math.abs(y - ys[entry]));
+    if (drift <= this.figures[DRIFT]) drifts[entry] = drift;
+    else entry = this.goFurther(slot, x, y);
     xs[entry] = x;
     ys[entry] = y;
   }
@@ -158,16 +148,14 @@ export class Bins {
     this.xs[this.entries[slot]] = NaN;
   }
 
-  /** Whether sorting afresh would now cost less than reading the strays. */
   get crowded(): boolean {
-    const { figures } = this;
-    return figures[END] - figures[FIRST_STRAY] > figures[MOST_STRAYS];
+    return this.figures[ROOM] < 0;
   }
 
-  /** Lists runs that hold, once each, all within `radius`, which is no more than that given to `begin`. Gives their number. */
+  /** Lists runs that hold, once each, all within `radius`, which is no more than that given to `sort`. Gives their number. */
   around(x: number, y: number, radius: number): number {
     if (!(radius >= 0)) return 0;
-    const { figures, starts, runs } = this;
+    const { figures, starts } = this;
     const columns = figures[X + PLACES] | 0;
     const rows = figures[Y + PLACES] | 0;
     const reach = radius + figures[DRIFT];
@@ -176,31 +164,48 @@ export class Bins {
     const first = left % columns;
     const last = first + Math.min(this.binOf(X, x + reach, MARGIN) - left + 1, columns);
     const height = Math.min(this.binOf(Y, y + reach, MARGIN) - top + 1, rows);
-    let end = 0;
+    let listed = 0;
     for (let k = 0, row = (top % rows) * columns; k < height; k++) {
-      runs[end] = starts[row + first];
-      runs[end + 1] = starts[row + Math.min(last, columns)];
-      end += 2 * +(runs[end] < runs[end + 1]);
-      if (last > columns) {
-        runs[end] = starts[row];
-        runs[end + 1] = starts[row + last - columns];
-        end += 2 * +(runs[end] < runs[end + 1]);
-      }
+      listed = this.list(starts[row + first], starts[row + Math.min(last, columns)], listed);
+      if (last > columns) listed = this.list(starts[row], starts[row + last - columns], listed);
       row += columns;
       if (row === rows * columns) row = 0;
     }
-    if (figures[END] === figures[FIRST_STRAY]) return end >> 1;
-    runs[end] = figures[FIRST_STRAY];
-    runs[end + 1] = figures[END];
-    return (end >> 1) + 1;
+    return this.list(figures[FIRST_STRAY], figures[END], listed);
+  }
+
+  private layOut(agents: number, radius: number): void {
+    const { figures } = this;
+    const { bounds } = this.space;
+    const size = radius > 0 ? Math.min(Math.max(radius, 1e-100), 1e300) : 1;
+    const [width, height] = [X, Y].map((axis) => (bounds ? bounds[axis + 2] - bounds[axis] : Infinity));
+    const best = bounds ? Math.sqrt((READS_PER_RUN * width * height) / (agents + 1)) : size;
+    const rowHeight = Math.max(LOWEST_ROW * size, Math.min(best, HIGHEST_ROW * size));
+    const fitting = (room: number, most = MOST_ACROSS) => Math.max(1, Math.min(Math.floor(room), most));
+    const [across, down, most] = [fitting(width / size), fitting(height / rowHeight), binCount(agents)];
+    const split = fitting(most / (across * down), MOST_COLUMNS_PER_RADIUS);
+    const rows = fitting(Math.max(Math.sqrt(most), most / across), down);
+    const columns = fitting(most / rows, across * split);
+    this.divide(X, across * split, columns, size / split);
+    this.divide(Y, down, rows, rowHeight);
+    figures[DRIFT] = 0;
+    figures[DRIFT_LIMIT] = FURTHEST_DRIFT * size;
+    figures[FIRST_STRAY] = figures[END] = NO_ENTRY + 1 + agents;
+    figures[ROOM] = Math.sqrt(2 * READS_PER_SORT * agents) + FEWEST_BINS;
+  }
+
+  private list(start: number, end: number, listed: number): number {
+    this.runs[2 * listed] = start;
+    this.runs[2 * listed + 1] = end;
+    return listed + +(start < end);
   }
 
   /** On a torus the bins tile the space, and their places come round a whole number of times. */
-  private divide(axis: number, side: number, bins: number, places: number, size: number): void {
+  private divide(axis: number, bins: number, places: number, size: number): void {
     const { figures } = this;
     const { bounds, wraps } = this.space;
-    const span = bounds && wraps ? bounds[side + 2] - bounds[side] : Infinity;
-    figures[axis + ORIGIN] = bounds?.[side] ?? 0;
+    const span = bounds && wraps ? bounds[axis + 2] - bounds[axis] : Infinity;
+    figures[axis + ORIGIN] = bounds?.[axis] ?? 0;
     figures[axis + SCALE] = wraps ? (bins - (bins % places)) / span : 1 / size;
     figures[axis + SHIFT] = Math.floor(NUMBERS / 2 / places) * places;
     figures[axis + PLACES] = places;
@@ -209,17 +214,26 @@ export class Bins {
 
   private binOf(axis: number, value: number, margin: number): number {
     const { figures } = this;
-    const bin = (value - figures[axis + ORIGIN]) * figures[axis + SCALE] + figures[axis + SHIFT] + margin;
-    return Math.max(0, Math.min(bin, NUMBERS)) | 0;
+    return numbered((value - figures[axis + ORIGIN]) * figures[axis + SCALE] + figures[axis + SHIFT] + margin);
   }
 
-  private strayEntry(slot: number): number {
+  /** Gives the entry of an agent that seems to have drifted further than any other. */
+  private goFurther(slot: number, x: number, y: number): number {
+    const { figures, drifts } = this;
     const before = this.entries[slot];
-    if (before >= this.figures[FIRST_STRAY]) return before;
-    const entry = this.figures[END]++;
+    if (before >= figures[FIRST_STRAY]) return before;
+    const across = Math.abs(shortOffset(x - this.xs[before], figures[X + SPAN]));
+    const drift = drifts[before] + Math.max(across, Math.abs(shortOffset(y - this.ys[before], figures[Y + SPAN])));
+    if (drift <= figures[DRIFT_LIMIT]) {
+      drifts[before] = drift;
+      figures[DRIFT] = Math.max(figures[DRIFT], drift);
+      return before;
+    }
+    figures[ROOM]--;
+    const entry = figures[END]++;
     for (const copy of this.copies) copy[entry] = copy[before];
     this.xs[before] = NaN;
-    this.drifts[entry] = Infinity;
+    drifts[entry] = Infinity;
     this.entries[slot] = entry;
     return entry;
   }
