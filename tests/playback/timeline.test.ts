@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watchable } from "../../src/library/watch.ts";
@@ -97,7 +98,7 @@ test.each([
     fc.assert(
       fc.property(fc.integer({ min: 0, max: 80 }), (half) => {
         seekable.seek(half / 2);
-        expect(stateOf(seekable.run, subject)).toEqual(expected[half]);
+        deepStrictEqual(stateOf(seekable.run, subject), expected[half]);
       }),
       { seed: 1, numRuns: 60 },
     );
@@ -119,7 +120,7 @@ test.each([...examples().keys()])("%s, watched and scrubbed, ends as it does unw
   for (const share of [0.913, 0.1, 0.77, 0.7])
     expect(seekable.seek(share * plain.time, performance.now() + 1e5)).toBe(true);
   seekable.seek(Infinity);
-  expect(seekable.run.record({ agents: true })).toEqual(plain.record({ agents: true }));
+  deepStrictEqual(seekable.run.record({ agents: true }), plain.record({ agents: true }));
   if (kind === "json" && plain.time > 12) expect(resumes).not.toEqual([]);
 });
 
