@@ -111,7 +111,12 @@ export class Bins {
     const { figures, starts, entries, xs, ys } = this;
     const columns = figures[X + PLACES] | 0;
     const rows = figures[Y + PLACES] | 0;
-    const [originX, originY, scaleX, scaleY, shiftX, shiftY] = figures;
+    const originX = figures[X + ORIGIN];
+    const originY = figures[Y + ORIGIN];
+    const scaleX = figures[X + SCALE];
+    const scaleY = figures[Y + SCALE];
+    const shiftX = figures[X + SHIFT];
+    const shiftY = figures[Y + SHIFT];
     starts.fill(0, 0, rows * columns + 2);
     // Each bin's start is first worked out one place late, from where its agents move it on to the next bin's.
     for (let slot = 0; slot < used; slot++) {
@@ -139,7 +144,7 @@ export class Bins {
     let entry = this.entries[slot];
     const drift = drifts[entry] + Math.max(Math.abs(x - xs[entry]), Math.abs(y - ys[entry]));
     if (drift <= this.figures[DRIFT]) drifts[entry] = drift;
-    else entry = this.goFurther(slot, x, y);
+    else entry = this.goFurther(slot, x, y) | 0;
     xs[entry] = x;
     ys[entry] = y;
   }

@@ -3,7 +3,7 @@ import { atan2 } from "../math/elementary.ts";
 
 /** The same place on a torus, in [low, high). */
 export function wrapCoordinate(v: number, low: number, high: number): number {
-  return v >= low && v < high ? v : wrapFromOutside(v, low, high);
+  return v >= low && v < high ? v : +wrapFromOutside(v, low, high);
 }
 
 function wrapFromOutside(v: number, low: number, high: number): number {
