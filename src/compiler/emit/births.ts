@@ -42,7 +42,7 @@ export function place(own: Frame, population: Population, agent: Code, given?: r
   const position =
     given ??
     own.program.behaviourOf(population).placement.map((routine) => own.constant(js`place`, own.inline(routine)));
-  if (population.travels) own.program.triggers.expectNoArrival(own, population, agent);
+  if (population.travels) own.program.trips.expectNoArrival(own, population, agent);
   if (population.space?.kind === "network") own.line(js`${code.motion}.place(${agent}, ${position[0]});`);
   else
     for (const [axis, column] of population.position.entries())
@@ -141,6 +141,7 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
     code.has(population.state) ? frame.constant(js`leaf`, code.liveLeaf(frame, agent)) : 0,
   );
   program.triggers.disarm(frame, population, agent);
+  if (population.travels) program.trips.halt(frame, population, agent);
   for (const network of program.model.networks)
     if (program.plan.hasLinks(network)) program.linksOf(network).dropAll(frame, population, agent);
   for (const keeper of keepersHolding(frame, population, "living", "remaining")) keeper.leave(frame, agent, []);

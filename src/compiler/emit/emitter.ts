@@ -21,6 +21,7 @@ import { PopulationCode } from "./population.ts";
 import { Source } from "./source.ts";
 import { INT32, type Storage } from "./storage.ts";
 import { TriggerCode } from "./triggers.ts";
+import { TripCode } from "./trips.ts";
 
 export interface ColumnOptions {
   /** Its name in a checkpoint, if it is saved. */
@@ -52,6 +53,7 @@ export class Emitter {
   readonly ticking = js`phase[0]`;
   readonly initialising = js`phase[1]`;
   readonly triggers: TriggerCode;
+  readonly trips: TripCode;
   /** The bytes of all arrays that a run fills as soon as it starts. */
   startingBytes = 0;
   readonly #places: Place[] = [];
@@ -79,6 +81,7 @@ export class Emitter {
     this.seeding = new Frame(this, this.#functions.nest(js`function seedRun(seed, replication)`), {}, new Activation());
     for (const population of model.populations) this.of(population);
     this.triggers = new TriggerCode(this);
+    this.trips = new TripCode(this);
   }
 
   /** One thing for each key. */

@@ -82,7 +82,7 @@ export class InstantCode {
     const watchers = this.#watchers;
     const earliest = (beats: readonly Beat[]) =>
       js`Math.min(${join(beats.map(({ metronome }) => js`${metronome}.time`))})`;
-    program.define(js`settle`, [], {}, (frame) => frame.nest(js`for (;;)`, (loop) => this.#settle(loop)));
+    program.define(js`settle`, [], {}, (frame) => frame.nest(js`rounds: for (;;)`, (loop) => this.#settle(loop)));
     watchers.defineAlarms();
 
     program.define(js`setMetronomes`, [js`resumed`], {}, (frame) => {
@@ -111,7 +111,7 @@ export class InstantCode {
         for (const { metronome, occupied } of watchers.scans)
           loop.line(js`if (${occupied}) ${metronome}.catchUp(now);`);
         const agents = [
-          ...[triggers.timers, triggers.arrivals].flatMap((timers) => (timers ? [timers.nextTime(loop)] : [])),
+          ...[triggers.timers, program.trips.timers].flatMap((timers) => (timers ? [timers.nextTime(loop)] : [])),
           ...(this.#deliver ? [js`${mail}.nextTime`] : []),
           ...watchers.scans.map(({ metronome, occupied }) => js`${occupied} ? ${metronome}.time : Infinity`),
         ];
@@ -150,25 +150,22 @@ export class InstantCode {
 
   /** One round: messages, arrivals, delayed messages, and then the timers that are due or else the conditions that hold. */
   #settle(frame: Frame): void {
-    const { triggers, mail, clock } = this.#program;
-    const { batch, timers, arrivals } = triggers;
+    const { triggers, trips, mail, clock } = this.#program;
+    const arrivals = trips.timers;
     const deliver = this.#deliver;
     if (deliver) {
       frame.line(deliver);
       if (arrivals)
         frame.nest(js`if (${arrivals.nextTime(frame)} <= ${clock}.now)`, (inner) => {
-          triggers.land(inner);
+          trips.land(inner);
           inner.line(js`continue;`);
         });
       frame.line(js`if (${mail}.nextTime <= ${clock}.now) { ${mail}.releaseDue(); continue; }`);
     }
-    timers?.collect(frame, batch);
-    frame.nest(js`if (${batch}.size === 0)`, (inner) => {
-      if (this.#watchers.any) this.#watchers.respond(inner);
+    const testWatched = (inner: Frame) => {
+      this.#watchers.respond(inner);
       triggers.testPending(inner);
-      inner.line(js`if (${batch}.size === 0) return;`);
-    });
-    frame.line(js`if (${batch}.size > 1) ${batch}.sort();`);
-    triggers.fireBatch(frame, (inner, { declared }) => this.activity.count(inner, declared), deliver);
+    };
+    triggers.fire(frame, testWatched, (inner, { declared }) => this.activity.count(inner, declared), deliver);
   }
 }

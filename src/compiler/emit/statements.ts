@@ -55,7 +55,7 @@ export function emitStatement(frame: Frame, statement: Statement): void {
       emitSpawn(frame, statement);
       break;
     case "trip":
-      program.triggers.setOff(frame, statement);
+      program.trips.setOff(frame, statement);
       break;
     case "link": {
       const [from, to] = [frame.value(statement.from), frame.value(statement.to)];

@@ -1,6 +1,6 @@
 import { DUE, FEW_TIMERS, Timer, Timers } from "../../engine/clock/timers.ts";
 import type { Population } from "../tree/world.ts";
-import { type Code, js, type Operand } from "./code.ts";
+import { type Code, join, js, type Operand } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
 
@@ -11,6 +11,8 @@ export interface TimerParts {
   readonly deadlines: Code;
   /** Added to a slot, it numbers an agent across the run. */
   readonly offset: Operand;
+  /** No agent ever stops waiting before it is due. */
+  readonly sure?: boolean;
   inSource(frame: Frame, agent: Code): Code;
 }
 
@@ -52,31 +54,39 @@ export class TimersCode {
     return timer;
   }
 
-  /** While `test` holds of a timer, runs `waits` if its first agent still does, and drops that agent. */
-  #drain(frame: Frame, timer: Code, test: Code, waits: (inner: Frame, agent: Code) => void): void {
-    const { deadlines, inSource } = this.#asked.get(timer) as TimerParts;
-    frame.nest(js`while (${test})`, (loop) => {
-      const agent = loop.constant(js`agent`, js`${timer}.firstAgent`);
-      loop.branch(js`${deadlines}[${agent}] === ${timer}.firstDeadline && ${inSource(loop, agent)}`, (inner) =>
-        waits(inner, agent),
-      );
-      loop.line(js`${timer}.dropFirst();`);
-    });
+  /** Whether a timer's first agent still waits on it. */
+  #waits(frame: Frame, timer: Code, agent: Code): Code {
+    const { deadlines, inSource, sure } = this.#asked.get(timer) as TimerParts;
+    return sure ? js`true` : js`${deadlines}[${agent}] === ${timer}.firstDeadline && ${inSource(frame, agent)}`;
   }
 
-  /** Moves all that is due now into a batch. */
-  collect(frame: Frame, batch: Code): void {
-    for (const [timer, { trigger, deadlines, offset }] of this.#asked)
-      this.#drain(frame, timer, js`${timer}.due <= ${this.#program.clock}.now`, (inner, agent) => {
-        inner.line(js`${deadlines}[${agent}] = ${DUE};`);
-        inner.line(js`${batch}.add(${trigger}, ${offset} + ${agent});`);
-      });
+  /** Moves all that is due now into a batch. One that is due alone is left to `alone`, which has to leave the loop that it is in. */
+  collect(frame: Frame, batch: Code, alone?: (inner: Frame, trigger: number, agent: Code) => void): void {
+    const isDue = (timer: Code) => js`${timer}.due <= ${this.#program.clock}.now`;
+    const anyDue = join([...this.#asked.keys()].map(isDue), js` || `);
+    frame.nest(js`while (${anyDue})`, (loop) => {
+      for (const [asked, parts] of this.#asked)
+        loop.nest(js`if (${isDue(asked)})`, (due) => {
+          const agent = due.constant(js`agent`, js`${asked}.firstAgent`);
+          const waits = due.constant(js`waits`, this.#waits(due, asked, agent));
+          const pair = [parts.trigger, js`${parts.offset} + ${agent}`].map((part) => due.constant(js`part`, part));
+          due.line(js`if (${waits}) ${parts.deadlines}[${agent}] = ${DUE};`);
+          due.line(js`${asked}.dropFirst();`);
+          const { trigger } = parts;
+          if (alone && typeof trigger === "number")
+            due.nest(js`if (${waits} && ${batch}.size === 0 && !(${anyDue}))`, (lone) => alone(lone, trigger, agent));
+          due.line(js`if (${waits}) ${batch}.add(${join(pair)});`);
+        });
+    });
   }
 
   nextTime(frame: Frame): Code {
     const next = frame.variable(js`next`, Infinity);
-    for (const timer of this.#asked.keys()) {
-      this.#drain(frame, timer, js`${timer}.due < Infinity`, (inner) => inner.line(js`break;`));
+    for (const [timer, { sure }] of this.#asked) {
+      if (!sure)
+        frame.line(
+          js`while (${timer}.due < Infinity && !(${this.#waits(frame, timer, js`${timer}.firstAgent`)})) ${timer}.dropFirst();`,
+        );
       frame.line(js`${next} = Math.min(${next}, ${timer}.due);`);
     }
     return next;

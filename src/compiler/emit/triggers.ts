@@ -1,22 +1,17 @@
-/** Arming and firing the transitions that wait: timeouts, rates, hazards and conditions; and the ends of trips. */
+/** Arming and firing the transitions that wait: timeouts, rates, hazards and conditions. */
 import { Batch } from "../../engine/agents/batch.ts";
-import { Lane } from "../../engine/agents/lane.ts";
 import { DUE, SPENT, UNARMED } from "../../engine/clock/timers.ts";
 import { standardExponential } from "../../engine/random/samplers.ts";
-import type { StatementOf } from "../tree/nodes.ts";
-import { ARRIVED, type LoweredTransition } from "../tree/program.ts";
-import { populationOf } from "../tree/traits.ts";
-import type { Column, Population } from "../tree/world.ts";
-import { type Code, join, js } from "./code.ts";
+import type { LoweredTransition } from "../tree/program.ts";
+import type { Population } from "../tree/world.ts";
+import { type Code, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
 import type { TriggerListener } from "./hooks.ts";
 import { Lanes } from "./lanes.ts";
-import { post } from "./statements.ts";
 import { FLOAT64, UINT8 } from "./storage.ts";
 import { TimersCode } from "./timers.ts";
 import { emitFiring } from "./transitions.ts";
-import { around, store, write } from "./writes.ts";
 
 // The flags of an agent's condition or hazard.
 const QUEUED = 1;
@@ -46,11 +41,22 @@ function keepsWeight(transition: LoweredTransition): boolean {
   );
 }
 
+/** Whether an agent that waits on a timer can leave its state in no other way, and keeps its deadline. */
+function isSure(
+  { isRemoved, chart }: Population,
+  transitions: readonly LoweredTransition[],
+  own: LoweredTransition,
+): boolean {
+  const { first, last } = chart.spans[own.declared.from];
+  const competes = ({ declared: { from, to } }: LoweredTransition) =>
+    to !== undefined && chart.spans[from].first <= last && chart.spans[from].last >= first;
+  return !isRemoved && !isWatched(own) && !transitions.some((other) => other !== own && competes(other));
+}
+
 export class TriggerCode {
   /** By number. */
   readonly waiting = new Map<number, Waiting>();
   readonly timers?: TimersCode;
-  readonly arrivals?: TimersCode;
   /** What is to fire; what is to be looked at again; what is to be armed when the synchronous tick ends. */
   readonly batch: Code;
   readonly pending: Code;
@@ -59,24 +65,22 @@ export class TriggerCode {
   readonly onFirstArming = new Map<number, Code>();
   readonly #program: Emitter;
   readonly #cleared = new Map<Population, readonly (readonly [Code, number])[]>();
-  readonly #trips = new Map<Population, { timer: Code; arrivals: Code }>();
   readonly #armed = new Map<string, Waiting[]>();
 
   constructor(program: Emitter) {
-    const { behaviours, populations } = program.model;
+    const { behaviours } = program.model;
     this.#program = program;
     const batch = (name: Code) =>
       program.declare(name, program.stateful(undefined, program.construct(Batch, js`Batch`)));
     [this.batch, this.pending, this.unarmed] = [js`batch`, js`pending`, js`unarmed`].map(batch);
-    const timers = (count: number, owners: readonly Population[]) =>
-      count > 0 ? new TimersCode(program, count, owners) : undefined;
     const timed = behaviours.filter(({ transitions }) => transitions.some(isTimed));
-    const travellers = populations.filter(({ travels }) => travels);
-    this.timers = timers(
-      timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length,
-      timed.map(({ population }) => population),
-    );
-    this.arrivals = timers(travellers.length, travellers);
+    const count = timed.flatMap(({ transitions }) => transitions.filter(isTimed)).length;
+    if (count > 0)
+      this.timers = new TimersCode(
+        program,
+        count,
+        timed.map(({ population }) => population),
+      );
     for (const { population, transitions } of behaviours) this.#declare(population, transitions);
   }
 
@@ -97,6 +101,7 @@ export class TriggerCode {
       const timer = isTimed(transition)
         ? this.timers?.add(label, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0, {
             trigger: number,
+            sure: isSure(population, transitions, transition),
             deadlines: deadlines.column(transition),
             offset: code.offset,
             inSource: (frame, agent) => this.#inSource(frame, { population, transition }, agent),
@@ -118,18 +123,6 @@ export class TriggerCode {
       ...deadlines.columns.map((column) => [column, SPENT] as const),
       ...flags.columns.map((column) => [column, 0] as const),
     ]);
-    if (!population.travels) return;
-    const arrivals = code.array(js`arrivals`, FLOAT64, { cleared: false });
-    const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
-    this.#trips.set(population, {
-      arrivals,
-      timer: (this.arrivals as TimersCode).add(code.label("arrivals/clock"), lane, 1, {
-        trigger: population.index,
-        deadlines: arrivals,
-        offset: code.offset,
-        inSource: () => js`true`,
-      }),
-    });
   }
 
   armedBy(population: Population, state: number): readonly Waiting[] {
@@ -193,7 +186,6 @@ export class TriggerCode {
   /** On removal. */
   disarm(frame: Frame, population: Population, agent: Code): void {
     for (const [column, value] of this.#cleared.get(population) ?? []) frame.line(js`${column}[${agent}] = ${value};`);
-    if (population.travels) this.halt(frame, population, agent);
   }
 
   retest(frame: Frame, trigger: number, agent: Code): void {
@@ -205,32 +197,26 @@ export class TriggerCode {
     });
   }
 
-  /** Calls, for each pair in a batch, the function that `define` makes for its transition. `after` follows each. */
-  #dispatch(
-    frame: Frame,
-    batch: Code,
-    prefix: Code,
-    chosen: (waiting: Waiting) => unknown,
-    define: (own: Frame, waiting: Waiting, agent: Code) => void,
-    after?: Code,
-  ): void {
-    const program = this.#program;
-    const cases = [...this.waiting.values()].filter(chosen);
+  /** Calls, for each pair in a batch, its transition's function, where `functionOf` gives one. `after` follows each. */
+  #dispatch(frame: Frame, batch: Code, functionOf: (waiting: Waiting) => Code | undefined, after?: Code): void {
+    const cases = [...this.waiting.values()].flatMap((waiting) => {
+      const name = functionOf(waiting);
+      const { offset } = this.#program.of(waiting.population);
+      return name ? [js`case ${waiting.transition.number}: ${name}(agent - ${offset}); break;`] : [];
+    });
     if (cases.length === 0) return;
     frame.count(js`k`, 0, js`${batch}.size`, (inner, k) => {
-      const agent = inner.constant(js`agent`, js`${batch}.agent(${k})`);
+      inner.line(js`const agent = ${batch}.agent(${k});`);
       inner.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {
-        for (const waiting of cases) {
-          const { population, transition } = waiting;
-          const name = program.defineFor(population, program.source.name(prefix), {}, (own, slot) =>
-            define(own, waiting, slot),
-          );
-          choices.line(js`case ${transition.number}: ${name}(${agent} - ${program.of(population).offset}); break;`);
-        }
+        for (const each of cases) choices.line(each);
       });
       if (after) inner.line(after);
     });
     frame.line(js`${batch}.reset();`);
+  }
+
+  #define(prefix: Code, { population }: Waiting, body: (own: Frame, agent: Code) => void): Code {
+    return this.#program.defineFor(population, this.#program.source.name(prefix), {}, body);
   }
 
   /** Arms what a synchronous tick has entered. */
@@ -238,14 +224,14 @@ export class TriggerCode {
     this.#dispatch(
       frame,
       this.unarmed,
-      js`arm`,
-      ({ timer }) => timer,
-      (own, waiting, agent) => {
-        own.line(
-          js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`,
-        );
-        this.#draw(own, waiting, agent, true);
-      },
+      (waiting) =>
+        waiting.timer &&
+        this.#define(js`arm`, waiting, (own, agent) => {
+          own.line(
+            js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`,
+          );
+          this.#draw(own, waiting, agent, true);
+        }),
     );
   }
 
@@ -254,34 +240,43 @@ export class TriggerCode {
     this.#dispatch(
       frame,
       this.pending,
-      js`test`,
-      ({ flags }) => flags,
-      (own, waiting, agent) => {
-        const { trigger, declared } = waiting.transition;
-        const flags = js`${waiting.flags as Code}[${agent}]`;
-        const alive = this.#program.of(waiting.population).isAlive(agent);
-        own.line(
-          js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`,
-        );
-        own.line(js`${flags} &= ${HELD};`);
-        if (trigger.kind === "rate") {
-          const weight = own.constant(js`weight`, own.inline(trigger.own));
-          own.at({ path: `${declared.path}/hazard` });
-          own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
-        } else if (trigger.kind === "condition") {
-          tell(own, this.#program.hooks.testListeners, waiting, agent);
-          own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
-          own.nest(js`else if (${flags} === 0)`, (inner) => {
-            inner.line(js`${flags} = ${COLLECTED};`);
-            inner.line(this.#add(this.batch, waiting, agent));
-          });
-        }
-      },
+      (waiting) =>
+        waiting.flags &&
+        this.#define(js`test`, waiting, (own, agent) => {
+          const { trigger, declared } = waiting.transition;
+          const flags = js`${waiting.flags as Code}[${agent}]`;
+          const alive = this.#program.of(waiting.population).isAlive(agent);
+          own.line(
+            js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`,
+          );
+          own.line(js`${flags} &= ${HELD};`);
+          if (trigger.kind === "rate") {
+            const weight = own.constant(js`weight`, own.inline(trigger.own));
+            own.at({ path: `${declared.path}/hazard` });
+            own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
+          } else if (trigger.kind === "condition") {
+            tell(own, this.#program.hooks.testListeners, waiting, agent);
+            own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
+            own.nest(js`else if (${flags} === 0)`, (inner) => {
+              inner.line(js`${flags} = ${COLLECTED};`);
+              inner.line(this.#add(this.batch, waiting, agent));
+            });
+          }
+        }),
     );
   }
 
-  /** Fires the batch, skipping what has gone stale. `count` notes each firing, and `after` follows each. */
-  fireBatch(frame: Frame, count: (inner: Frame, transition: LoweredTransition) => void, after?: Code): void {
+  /**
+   * Inside the loop `rounds`: fires the timers that are due, or if none is, what `otherwise` puts in the batch; and returns if there
+   * is nothing. What has gone stale is skipped. `count` notes each firing, and `after` follows each.
+   */
+  fire(
+    frame: Frame,
+    otherwise: (inner: Frame) => void,
+    count: (inner: Frame, transition: LoweredTransition) => void,
+    after?: Code,
+  ): void {
+    const { batch } = this;
     const define = (own: Frame, waiting: Waiting, agent: Code) => {
       const { population, transition, deadlines } = waiting;
       const { guard, trigger, declared } = transition;
@@ -302,79 +297,24 @@ export class TriggerCode {
         tell(refused, this.#program.hooks.refusalListeners, waiting, agent);
       });
     };
-    this.#dispatch(frame, this.batch, js`fire`, () => true, define, after);
-  }
-
-  /** Ends any trip where the agent is now. */
-  halt(frame: Frame, population: Population, agent: Code): void {
-    frame.line(js`${this.#program.of(population).motion}.halt(${agent});`);
-    this.expectNoArrival(frame, population, agent);
-  }
-
-  expectNoArrival(frame: Frame, population: Population, agent: Code): void {
-    frame.line(js`${this.#trips.get(population)?.arrivals as Code}[${agent}] = ${SPENT};`);
-  }
-
-  #moving(frame: Frame, population: Population, agent: Code, change: () => void): void {
-    const { position } = population;
-    around(frame, population, agent, this.#program.hooks.keepersFor(frame, population, position), position, change);
-  }
-
-  setOff(frame: Frame, { agent: node, how, operands, place }: StatementOf<"trip">): void {
-    const population = populationOf(node);
-    const code = this.#program.of(population);
-    const { timer, arrivals } = this.#trips.get(population) as { timer: Code; arrivals: Code };
-    const agent = frame.settled(node);
-    const values = operands.map((operand) => frame.settled(operand));
-    const [x, y] = population.position.map((column) => code.next.get(column));
-    // A trip starts from where the agent has jumped to, so that jump cannot wait for the synchronous tick to end.
-    if (x && y)
-      frame.branch(frame.ticking(population), (ticking) =>
-        ticking.nest(js`if (!Number.isNaN(${x}[${agent}]))`, (jumped) => {
-          store(
-            jumped,
-            agent,
-            population.position.map((column, axis) => [column, js`${[x, y][axis]}[${agent}]`]),
-          );
-          jumped.line(js`${x}[${agent}] = ${y}[${agent}] = NaN;`);
-        }),
-      );
-    this.#moving(frame, population, agent, () => {
-      frame.at(place);
-      frame.line(js`${arrivals}[${agent}] = ${code.motion}.${TRIPS[how]}(${join([agent, ...values])});`);
-    });
-    frame.line(js`${timer}.watch(${agent});`);
-    if (how !== "forward" || population.space?.kind !== "continuous" || population.space.edge !== "bounce") return;
-    write(frame, agent, [
-      [
-        population.heading as Column,
-        frame.constant(js`heading`, js`${code.motion}.headingAfter(${agent}, ${values[0]})`),
-      ],
-    ]);
-  }
-
-  /** Ends the trips that are due, and posts their messages. */
-  land(frame: Frame): void {
-    const { batch } = this;
-    this.arrivals?.collect(frame, batch);
-    frame.line(js`${batch}.sort();`);
-    frame.count(js`k`, 0, js`${batch}.size`, (each, k) =>
-      each.nest(js`switch (${batch}.trigger(${k}))`, (choices) => {
-        for (const population of this.#trips.keys())
-          choices.nest(js`case ${population.index}:`, (inner) => {
-            const code = this.#program.of(population);
-            const agent = inner.constant(js`agent`, js`${batch}.agent(${k}) - ${code.offset}`);
-            this.#moving(inner, population, agent, () => inner.line(js`${code.motion}.arrive(${agent});`));
-            post(inner, ARRIVED, population, agent, js`0`);
-            inner.line(js`break;`);
-          });
-      }),
+    const functions = new Map(
+      [...this.waiting].map(([number, waiting]) => [
+        number,
+        this.#define(js`fire`, waiting, (own, agent) => define(own, waiting, agent)),
+      ]),
     );
-    frame.line(js`${batch}.reset();`);
+    this.timers?.collect(frame, batch, (inner, number, agent) => {
+      inner.line(js`${functions.get(number) as Code}(${agent});`);
+      inner.line(js`continue rounds;`);
+    });
+    frame.nest(js`if (${batch}.size === 0)`, (inner) => {
+      otherwise(inner);
+      inner.line(js`if (${batch}.size === 0) return;`);
+    });
+    frame.line(js`${batch}.sort();`);
+    this.#dispatch(frame, batch, ({ transition }) => functions.get(transition.number), after);
   }
 }
-
-const TRIPS = { moveTo: js`moveTo`, forward: js`forward`, travel: js`travel` };
 
 function tell(frame: Frame, listeners: readonly TriggerListener[], { transition }: Waiting, agent: Code): void {
   for (const { trigger, notify } of listeners) if (trigger === transition.number) notify(frame, agent);

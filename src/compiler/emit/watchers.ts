@@ -77,10 +77,6 @@ export class WatcherCode {
     }
   }
 
-  get any(): boolean {
-    return this.#watchers.length > 0;
-  }
-
   #count({ population, transition }: Waiting): Code {
     return js`${this.#program.of(population).census}.counts[${transition.declared.from}]`;
   }

@@ -49,7 +49,7 @@ export function store(
   const mayBeIdle = first.kind === "attribute" && (keepers.length > 0 || wakes);
   frame.branch(mayBeIdle ? js`${code.column(first)}[${agent}] !== ${value}` : true, (inner) =>
     around(inner, population, agent, keepers, facts, () => {
-      if (population.travels && first.kind === "x") program.triggers.halt(inner, population, agent);
+      if (population.travels && first.kind === "x") program.trips.halt(inner, population, agent);
       for (const [column, each] of changes) inner.line(js`${code.column(column)}[${agent}] = ${each};`);
     }),
   );
