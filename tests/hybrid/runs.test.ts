@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { compile } from "teem";
 import { expect, test } from "vitest";
-import { at, constant, exponential, line, run, until } from "./support.ts";
+import { loadExtensions } from "../../src/compiler/extensions.ts";
+import { checkModel } from "../../src/model/check.ts";
+import { agents, at, constant, exponential, line, run, until } from "./support.ts";
 
 /** Every kind of block and of delay, each busy at any time. */
 const EVERYTHING = JSON.parse(readFileSync(new URL("fixtures/everything.json", import.meta.url), "utf8"));
@@ -45,6 +47,15 @@ test("neither watching nor an earlier run changes a run", async () => {
   }
   watched.advanceTo(Infinity);
   expect(watched.results().frames).toEqual(frames);
+});
+
+test("a model of agents alone loads none of this, unless it names it", async () => {
+  const loaded = async (actions: object[]) => {
+    const document = { ...agents({ transitions: [{ from: "A", to: "B", rate: 1, actions }] }), ...until(9) };
+    expect((await run(document)).kpi("agent/P/B/Final")).toBe(1);
+    return (await loadExtensions(await checkModel({ document }), {})).length;
+  };
+  expect([await loaded([]), await loaded([{ signal: "unheard" }])]).toEqual([0, 1]);
 });
 
 test("live counts", async () => {

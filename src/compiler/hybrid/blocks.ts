@@ -3,13 +3,11 @@ import { Batch, Separate } from "../../engine/blocks/batch.ts";
 import type { Block, Formula } from "../../engine/blocks/block.ts";
 import { Create } from "../../engine/blocks/create.ts";
 import { byChance, byLargestRemainder, Decide, firstTrue } from "../../engine/blocks/decide.ts";
-import { NONE } from "../../engine/blocks/entities.ts";
 import { Hold } from "../../engine/blocks/hold.ts";
 import { Match } from "../../engine/blocks/match.ts";
-import { ContestedStation, Services } from "../../engine/blocks/preemption.ts";
+import type { Services } from "../../engine/blocks/preemption.ts";
 import { UserStatistic } from "../../engine/blocks/record.ts";
 import { Release } from "../../engine/blocks/release.ts";
-import { Station } from "../../engine/blocks/station.ts";
 import { Act, Delay, Dispose, Duplicate } from "../../engine/blocks/steps.ts";
 import { Backlog, WaitingTransfer } from "../../engine/blocks/transfer.ts";
 import { random } from "../../engine/random/stream.ts";
@@ -22,25 +20,13 @@ import { lowerActions } from "../lower/actions.ts";
 import { asValue } from "../lower/convert.ts";
 import { lowerCondition, lowerExpression, lowerNumber } from "../lower/expression.ts";
 import { attempt, type Scope } from "../lower/scope.ts";
-import { apply } from "../tree/build.ts";
 import type { Statement } from "../tree/nodes.ts";
-import { NUMBER } from "../tree/types.ts";
-import { type Bridge, ENTITY, type HybridFact } from "./bridge.ts";
+import { type Bridge, ENTITY } from "./bridge.ts";
 import { lowerDuration, lowerTimespan } from "./durations.ts";
-import type { EntityLowering } from "./entities.ts";
 import { lowerGate } from "./gates.ts";
-import type { JoinLowering } from "./joins.ts";
-import type { QuantityLowering } from "./quantities.ts";
-import type { QueueLowering } from "./queues.ts";
+import type { Lowerings } from "./lowerings.ts";
+import { lowerStation } from "./stations.ts";
 import { type Maker, remembered } from "./workshop.ts";
-
-export interface Lowerings {
-  readonly bridge: Bridge;
-  readonly entities: EntityLowering;
-  readonly queues: QueueLowering;
-  readonly quantities: QuantityLowering;
-  readonly joins: JoinLowering;
-}
 
 /** What the blocks of one chart share. */
 export class Commons {
@@ -48,8 +34,6 @@ export class Commons {
   readonly services = new Map<checked.Resource, Maker<Services>>();
   readonly backlogs = new Map<string, Maker<Backlog>>();
 }
-
-const OWN_QUEUE: HybridFact = { name: "queue_length", of: "queues" };
 
 export class BlockLowering {
   private readonly parts: Lowerings;
@@ -94,7 +78,7 @@ export class BlockLowering {
         return (workshop) => new Delay(workshop.chart, name, duration(workshop), raise?.(workshop));
       }
       case "station":
-        return this.station(block, mayBlock);
+        return lowerStation(parts, block, mayBlock, this.commons.services);
       case "release": {
         const [resource, duration] = [parts.queues.resource(block.resource), this.duration(block.duration)];
         return (workshop) => new Release(workshop.chart, name, resource(workshop), duration(workshop), mayBlock);
@@ -178,59 +162,6 @@ export class BlockLowering {
         ),
       );
     return made(make);
-  }
-
-  private station(
-    { resource, request, duration: written, releases }: BlockOf<"station">,
-    mayBlock: boolean,
-  ): Maker<Block> {
-    const { bridge, parts, stream, scope } = this;
-    const priority = bridge.formula<number>(lowerNumber(request.priority, scope), stream);
-
-    const interruptible =
-      releases &&
-      bridge.model.blocks.some(
-        (other) => other.kind === "station" && other.resource === resource && other.request.preempts,
-      );
-    const services = interruptible
-      ? remembered(this.commons.services, resource, () => () => new Services())
-      : undefined;
-    const balks =
-      request.balkIf &&
-      bridge.formula<boolean>(
-        lowerCondition(
-          request.balkIf,
-          this.withQueueLength(() => make),
-        ),
-        stream,
-      );
-    const patience = request.patience && lowerTimespan(bridge, request.patience, scope, stream);
-    const duration = this.duration(written);
-    const make: Maker<Station> = (workshop) => {
-      const reasons = workshop.chart.entities.attributes[parts.entities.columns.get("left_reason") ?? NONE];
-      const settings = {
-        ...request,
-        resource: parts.queues.resource(resource)(workshop),
-        duration: duration(workshop),
-        priority: priority(workshop),
-        balks: balks?.(workshop),
-        patience: patience?.(workshop),
-        turnAway: reasons?.set.bind(reasons),
-        releases,
-        mayBlock,
-      };
-      if (services === undefined) return new Station(workshop.chart, this.name, settings);
-      return new ContestedStation(workshop.chart, this.name, { ...settings, services: workshop.the(services) });
-    };
-    return (workshop) => workshop.the(make);
-  }
-
-  private withQueueLength(station: () => Maker<Station>): Scope {
-    const length = this.bridge.external({ name: "queue length", type: NUMBER, reads: [OWN_QUEUE] }, (workshop) => {
-      const made = workshop.the(station());
-      return () => made.queueLength;
-    });
-    return this.parts.entities.scope(this.block.path, new Map([["queue_length", apply(length, [])]]));
   }
 
   private chance({ probabilities }: BlockOf<"chance">): Maker<Block> {

@@ -7,8 +7,9 @@ import * as summaries from "../../engine/blocks/summaries.ts";
 import type { Series } from "../../engine/hybrid/part.ts";
 import type * as checked from "../../model/hybrid/checked.ts";
 import { exitsOf, queuesAhead } from "../../model/hybrid/routes.ts";
-import { BlockLowering, Commons, type Lowerings } from "./blocks.ts";
+import { BlockLowering, Commons } from "./blocks.ts";
 import { lowerDuration } from "./durations.ts";
+import type { Lowerings } from "./lowerings.ts";
 import type { Reporting } from "./stocks.ts";
 import { type Maker, remembered } from "./workshop.ts";
 

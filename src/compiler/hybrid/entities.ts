@@ -63,14 +63,14 @@ export class EntityLowering {
   }
 
   /** The scope of a block's expressions. */
-  scope(path: string, names: ReadonlyMap<string, Node> = new Map()): Scope {
+  scope(path: string): Scope {
     const resolve = (syntax: Syntax, scope: Scope) => {
       const place = placeOf(scope, syntax);
       if (isEntity(syntax))
         refuse(BAD_EXPRESSION, place, '"entity" is no value by itself.', "Read an attribute, as entity.id.");
       return syntax.kind === "member" && isEntity(syntax.object) ? this.attribute(syntax.name, place) : undefined;
     };
-    return { ...this.bridge.lowering.scope(path), names, resolve };
+    return { ...this.bridge.lowering.scope(path), resolve };
   }
 
   /** The column of an attribute that a model names, other than in an expression. */

@@ -10,11 +10,11 @@ import type { Extension, ExtensionFactory, ExtensionHost, ExtensionInstance } fr
 import { type Builtin, builtin } from "../lower/builtins/builtin.ts";
 import type { Lowering } from "../lower/lowering.ts";
 import { refuse, type Scope } from "../lower/scope.ts";
-import type { Lowerings } from "./blocks.ts";
 import { Bridge } from "./bridge.ts";
 import { type LoweredChart, lowerChart } from "./chart.ts";
 import { EntityLowering } from "./entities.ts";
 import { JoinLowering } from "./joins.ts";
+import type { Lowerings } from "./lowerings.ts";
 import { QuantityLowering } from "./quantities.ts";
 import { QueueLowering } from "./queues.ts";
 import { lowerStocks, type Reporting } from "./stocks.ts";

@@ -1,0 +1,65 @@
+/** The blocks that ask for units. */
+import { NONE } from "../../engine/blocks/entities.ts";
+import { ContestedStation, Services } from "../../engine/blocks/preemption.ts";
+import { Station } from "../../engine/blocks/station.ts";
+import type { BlockOf, Resource } from "../../model/hybrid/checked.ts";
+import { lowerCondition, lowerNumber } from "../lower/expression.ts";
+import { withName } from "../lower/scope.ts";
+import { apply } from "../tree/build.ts";
+import type { Node } from "../tree/nodes.ts";
+import { NUMBER } from "../tree/types.ts";
+import type { Bridge, HybridFact } from "./bridge.ts";
+import { lowerDuration, lowerTimespan } from "./durations.ts";
+import type { Lowerings } from "./lowerings.ts";
+import { type Maker, remembered } from "./workshop.ts";
+
+const OWN_QUEUE: HybridFact = { name: "queue_length", of: "queues" };
+
+function queueLength(bridge: Bridge, station: Maker<Station>): Node {
+  const length = bridge.external({ name: "queue length", type: NUMBER, reads: [OWN_QUEUE] }, (workshop) => {
+    const made = station(workshop);
+    return () => made.queueLength;
+  });
+  return apply(length, []);
+}
+
+/** `servicesOf` gathers what the stations on a resource that can be pre-empted share. */
+export function lowerStation(
+  { bridge, entities, queues }: Lowerings,
+  block: BlockOf<"station">,
+  mayBlock: boolean,
+  servicesOf: Map<Resource, Maker<Services>>,
+): Maker<Station> {
+  const { name, resource, request, releases } = block;
+  const stream = `block/${name}`;
+  const scope = entities.scope(block.path);
+  const station: Maker<Station> = (workshop) => workshop.the(make);
+  const priority = bridge.formula<number>(lowerNumber(request.priority, scope), stream);
+  const balking =
+    request.balkIf && lowerCondition(request.balkIf, withName(scope, "queue_length", queueLength(bridge, station)));
+  const balks = balking && bridge.formula<boolean>(balking, stream);
+  const patience = request.patience && lowerTimespan(bridge, request.patience, scope, stream);
+  const duration = lowerDuration(bridge, block.duration, scope, stream).make;
+  const contested = bridge.model.blocks.some(
+    (other) => other.kind === "station" && other.request.preempts && other.resource === resource,
+  );
+  const services = contested && releases ? remembered(servicesOf, resource, () => () => new Services()) : undefined;
+
+  const make: Maker<Station> = (workshop) => {
+    const reasons = workshop.chart.entities.attributes[entities.columns.get("left_reason") ?? NONE];
+    const settings = {
+      ...request,
+      resource: queues.resource(resource)(workshop),
+      duration: duration(workshop),
+      priority: priority(workshop),
+      balks: balks?.(workshop),
+      patience: patience?.(workshop),
+      turnAway: reasons?.set.bind(reasons),
+      releases,
+      mayBlock,
+    };
+    if (services === undefined) return new Station(workshop.chart, name, settings);
+    return new ContestedStation(workshop.chart, name, { ...settings, services: workshop.the(services) });
+  };
+  return station;
+}
