@@ -186,17 +186,15 @@ export class LinkStore {
     return metadata;
   }
 
+  /** Whether `link` is one of `agent`'s outgoing links, listed since any link was last removed. */
+  isCurrent(agent: Agent, { _origin }: Link): boolean {
+    return _origin.owner === agent && _origin.revision === this.revision;
+  }
+
   /** The slot that mail for `target` goes to. Throws unless `sender` has a link to it. */
   reach(sender: Agent, target: Link | Agent | string): number {
     if (target instanceof Link) {
-      const { owner, revision } = target._origin;
-      if (owner === sender && revision === this.revision) return target._far;
-    }
-    return this.search(sender, target);
-  }
-
-  private search(sender: Agent, target: Link | Agent | string): number {
-    if (target instanceof Link) {
+      if (this.isCurrent(sender, target)) return target._far;
       const at = this.placeOf(target);
       if (at !== NOWHERE && this.columns.sources[at] === sender._slot) return this.columns.targets[at];
       throw notOwnLink(sender, target);

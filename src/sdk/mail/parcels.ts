@@ -97,11 +97,14 @@ export class Packer {
   }
 }
 
-/** The first number of a pooled payload; for any other `packed`, some number. */
+/** In numbers. */
+const CACHE_LINE = 8;
+
+/** Reads from the cache lines that a pooled payload most likely spans. Any other `packed` is harmless. */
 export function peek(parcels: readonly Parcels[], packed: number): number {
   const { numbers } = parcels[packed & RANK_MASK] ?? parcels[0];
   const first = (packed / RANKS) >>> 0;
-  return first < numbers.length ? numbers[first] : 0;
+  return first + CACHE_LINE < numbers.length ? numbers[first] + numbers[first + CACHE_LINE - 1] : 0;
 }
 
 /** A fresh message from what `pack` returned. `parcels` are all threads', by rank. */

@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Census } from "../agents/census.ts";
-import { Link, type Origin } from "../links/link.ts";
+import { Link } from "../links/link.ts";
 import type { LinkStore } from "../links/store.ts";
 import { outOfLine } from "../out-of-line.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
@@ -14,9 +14,11 @@ import { DoubleMessage, type Message, type MessageClass } from "./message.ts";
 import { Outbox } from "./outbox.ts";
 import { Packer } from "./parcels.ts";
 
-const sendAny = outOfLine(
-  (sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined) =>
-    sender._world.post.sendAny(sender, type, target, payload),
+/** A payload. */
+type Fields = { readonly body?: unknown } | undefined;
+
+const sendAny = outOfLine((sender: Agent, type: MessageClass, target: Link | Agent | string, payload: Fields) =>
+  sender._world.post.sendAny(sender, type, target, payload),
 );
 
 /** Takes mail during one phase, and serves it during the next. */
@@ -27,20 +29,20 @@ export class Post {
   private delivery: Delivery;
   private inbox: Inbox;
   private readonly kinds: Kinds;
+  private readonly doubles: Kind;
   private readonly census: Census;
   private readonly links: LinkStore;
   private readonly lockstep: Lockstep;
   private readonly letters: Letters;
   /** Of mail for this thread's agents. */
   private droppedHere = 0;
-  /** The listing of the link that a `DoubleMessage` last went along, in this phase. */
-  private checked: Origin | undefined = undefined;
 
   constructor(census: Census, links: LinkStore, lockstep: Lockstep) {
     this.census = census;
     this.links = links;
     this.lockstep = lockstep;
     this.kinds = new Kinds(lockstep);
+    this.doubles = this.kinds.of(DoubleMessage);
     this.letters = new Letters(this.kinds, lockstep);
     this.delivery = new Delivery(this.kinds, census, links, lockstep);
     this.inbox = this.delivery.sorted;
@@ -52,44 +54,28 @@ export class Post {
     return this.inbox.slots === 0;
   }
 
-  /**
-   * Once an agent has sent a `DoubleMessage` on one link of a listing, those on its other links need few checks. In
-   * particular their payloads are not searched for stray keys, which would cost a fifth of the send.
-   */
-  send(
-    sender: Agent,
-    type: MessageClass,
-    target: Link | Agent | string,
-    payload: { body?: unknown } | undefined,
-  ): void {
+  /** Small enough to be inlined into an action, where the payload of a `DoubleMessage` then need never exist. */
+  send(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: Fields): void {
+    const body = type === DoubleMessage ? payload?.body : undefined;
     if (
+      typeof body === "number" &&
       target instanceof Link &&
-      target._origin === this.checked &&
-      target._origin.owner === sender &&
-      type === DoubleMessage
+      turn.agent === sender &&
+      this.links.isCurrent(sender, target)
     ) {
-      const body = payload?.body;
-      if (typeof body === "number") {
-        this.outbox.send(target._far, (sender._slot << CODE_BITS) | DOUBLE, body);
-        return;
-      }
-    }
-    sendAny(sender, type, target, payload);
+      this.doubles.isSent = true;
+      this.outbox.send(target._far, (sender._slot << CODE_BITS) | DOUBLE, body);
+    } else sendAny(sender, type, target, payload);
   }
 
-  sendAny(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: object | undefined): void {
+  sendAny(sender: Agent, type: MessageClass, target: Link | Agent | string, payload: Fields): void {
     const kind = this.kinds.of(type);
     const slot = this.links.reach(sender, target);
-    if (turn.agent === undefined) {
-      this.handDeliver(sender, kind, slot, payload);
-      return;
-    }
-    this.outbox.send(slot, (sender._slot << CODE_BITS) | kind.code, this.pack(kind, payload));
-    if (kind.code === DOUBLE && target instanceof Link && target._origin.revision === this.links.revision)
-      this.checked = target._origin;
+    if (turn.agent === undefined) this.handDeliver(sender, kind, slot, payload);
+    else this.outbox.send(slot, (sender._slot << CODE_BITS) | kind.code, this.pack(kind, payload));
   }
 
-  broadcast(sender: Agent, type: MessageClass, linkType: string | undefined, payload: object | undefined): void {
+  broadcast(sender: Agent, type: MessageClass, linkType: string | undefined, payload: Fields): void {
     const kind = this.kinds.of(type);
     const linkCode = this.links.types.codeOf(linkType);
     if (turn.agent === undefined) for (const link of sender.getLinks(linkType)) this.send(sender, type, link, payload);
@@ -123,7 +109,6 @@ export class Post {
     const bags = this.outbox.bags();
     const used = this.kinds.all.filter(({ isSent }) => isSent).map(({ code }) => code);
     for (const kind of this.kinds.all) kind.isSent = false;
-    this.checked = undefined;
     return { sent, chorus, bags, used, keys: this.kinds.all.map(({ key }) => key), parcels: this.packer.close() };
   }
 
@@ -153,8 +138,9 @@ export class Post {
     this.delivery = new Delivery(this.kinds, this.census, this.links, this.lockstep);
   }
 
-  private pack(kind: Kind, payload: object | undefined): number {
+  private pack(kind: Kind, payload: Fields): number {
     kind.isSent = true;
+    if (kind === this.doubles && typeof payload?.body === "number") return payload.body;
     return this.packer.pack(this.kinds.layout(kind), payload);
   }
 
@@ -170,7 +156,7 @@ export class Post {
     return this.inbox.count(agent._slot, wanted) + (this.letters.isEmpty ? 0 : this.letters.read(agent, wanted).length);
   }
 
-  private handDeliver(sender: Agent, kind: Kind, slot: number, payload: object | undefined): void {
+  private handDeliver(sender: Agent, kind: Kind, slot: number, payload: Fields): void {
     const recipient = this.census.agents[slot];
     this.letters.add(sender, recipient, kind, payload);
     this.sent++;
