@@ -96,12 +96,17 @@ class Program implements CompiledModel {
     const key = JSON.stringify([varying, observed]);
     let build = this.#builds.get(key);
     if (!build) {
-      const { without, threads = 1 } = this.#options;
+      const { without, startHelper } = this.#options;
+      const options = { observed, threads: (startHelper && this.#options.threads) || 1 };
       const lowered =
         varying.length > 0
           ? lowerModel(this.model, { varying: new Set(varying), extensions: this.#extensions }).program
           : this.#lowered;
-      build = new Build(planModel(lowered, { observed, threads }, without));
+      const { locate: _, ...model } = this.model;
+      const made: Build = new Build(planModel(lowered, options, without), (berth) =>
+        startHelper?.({ berth, recipe: { model, varying, options, without, text: made.source.text } }),
+      );
+      build = made;
       this.#builds.set(key, build);
     }
     return build;

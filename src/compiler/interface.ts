@@ -5,6 +5,7 @@ import type { Replication, SeriesLabel } from "../engine/replication.ts";
 import type { CheckedModel } from "../model/checked.ts";
 import type { Problem } from "../problems/problem.ts";
 import type { CodeOptions } from "./behaviour/options.ts";
+import type { Summons } from "./threads/helper.ts";
 
 export interface StartOptions {
   /** Default: the model's. */
@@ -84,6 +85,8 @@ export interface CompiledModel {
 export interface CompileOptions extends CodeOptions {
   /** How many threads share a run's synchronous ticks and patch updates. Results do not depend on it. */
   readonly threads?: number;
+  /** Starts a thread that calls `help`. Without it there is one thread. */
+  readonly startHelper?: (summons: Summons) => void;
   /** Planner rules to leave out, by name; "all" gives the plain plan. */
   readonly without?: readonly string[] | "all";
 }

@@ -9,6 +9,7 @@ import { type FileReader, type ModelSource, parseModel } from "../model/source.t
 import { Fault } from "../problems/fault.ts";
 import { refusal } from "../problems/refusal.ts";
 import { ENTRIES } from "./entries.ts";
+import { startHelper } from "./helpers.ts";
 import { widenInlining } from "./inlining.ts";
 import type { ModuleBundle } from "./module-bundle.ts";
 import type { Checkpoint } from "./storage/checkpoint.ts";
@@ -89,6 +90,7 @@ export async function unpackParcel(parcel: Parcel, { code, readFile, bundle }: S
   const bundleOf = shelved(parcel.modules, bundle);
   const compiling = {
     threads: options.threads,
+    startHelper,
     without: options.without,
     allowCode,
     prepareForCode: widenInlining,

@@ -1,4 +1,5 @@
 /** The start and the end of a synchronous tick. */
+import { copy } from "../threads/share.ts";
 import type { Column, Population } from "../tree/world.ts";
 import { countIn, countOut, pendingAtStart } from "./births.ts";
 import { type Code, js } from "./code.ts";
@@ -12,7 +13,8 @@ export function commitTick(frame: Frame, population: Population, turns: (inner: 
   for (const [column, next] of code.next) {
     const values = js`${code.column(column)}.subarray(0, ${code.used})`;
     const start = pendingAtStart(column, values);
-    frame.line(start === values ? js`${next}.set(${values});` : js`${next}.fill(${start}, 0, ${code.used});`);
+    if (start === values) copy(frame, next, code.column(column), code.used, population.capacity);
+    else frame.line(js`${next}.fill(${start}, 0, ${code.used});`);
   }
   frame.line(js`${code.census}.hold(${code.roster}.alive);`);
   frame.line(js`${program.ticking} = ${population.index + 1};`);
@@ -68,7 +70,7 @@ export function landWrites(frame: Frame, population: Population): void {
   for (const columns of groups) {
     if (!isFollowed(columns)) {
       for (const column of columns)
-        frame.line(js`${code.column(column)}.set(${code.next.get(column) as Code}.subarray(0, ${code.used}));`);
+        copy(frame, code.column(column), code.next.get(column) as Code, code.used, population.capacity);
       hooks.announce(frame, columns.flatMap(factsOf));
       continue;
     }

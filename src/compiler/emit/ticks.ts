@@ -1,5 +1,6 @@
 /** One tick of a population, under each activation. */
 import { below, seedStream } from "../../engine/random/stream.ts";
+import { share } from "../threads/share.ts";
 import type { Local } from "../tree/nodes.ts";
 import type { Behaviour, LoweredTransition } from "../tree/program.ts";
 import { traitsOf } from "../tree/traits.ts";
@@ -95,7 +96,13 @@ function takeTurns(frame: Frame, behaviour: Behaviour, beat: Code, afterTurn?: C
   const passes = definePasses(program, behaviour);
   if (population.declared.tick?.activation !== "random") {
     const used = frame.constant(js`used`, code.used);
-    for (const pass of passes) frame.count(js`slot`, 0, used, (inner, slot) => turn(inner, pass, slot));
+    for (const pass of passes) {
+      if (pass === passes[0] && program.plan.sharedTurns.has(population))
+        share(frame, used, (own, from, to) =>
+          own.count(js`slot`, from, to, (inner, slot) => inner.line(js`${pass}(${slot});`)),
+        );
+      else frame.count(js`slot`, 0, used, (inner, slot) => turn(inner, pass, slot));
+    }
     return;
   }
   if (passes.length === 0) return;

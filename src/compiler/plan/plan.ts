@@ -45,6 +45,8 @@ export class Plan {
   /** By a search's item: the only agents that its spatial index need hold. */
   readonly pointsAmong = new Map<Local, Subset>();
   readonly ticks = new Map<Population, Strategy>();
+  /** The populations whose `on_tick` may be run for many agents at once. */
+  readonly sharedTurns = new Set<Population>();
   readonly patchTicks = new Map<PatchBehaviour, Strategy>();
   /** For a random activation: the loop over `order`, made of plain loops over stretches of it. */
   readonly turnLoops = new Map<

@@ -15,8 +15,9 @@ import { rememberedQueries } from "./rules/remembered-queries.ts";
 import { runningTotals } from "./rules/running-totals.ts";
 import { safeOperations } from "./rules/safe-operations.ts";
 import { sharedPasses } from "./rules/shared-passes.ts";
-import { tickSweeps } from "./rules/tick-sweeps.ts";
+import { sharedTurns } from "./rules/shared-turns.ts";
 import { crossedThresholds } from "./rules/thresholds.ts";
+import { tickSweeps } from "./rules/tick-sweeps.ts";
 
 /** One optimisation. It may change how fast a model runs, and how its sums round, and nothing else. */
 export interface Rule {
@@ -43,6 +44,7 @@ export const RULES: readonly Rule[] = [
   memberSets,
   keyedGroups,
   nearestAmong,
+  sharedTurns,
 ];
 
 export function planModel(model: LoweredModel, options: PlanOptions, without: readonly string[] | "all" = []): Plan {

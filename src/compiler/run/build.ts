@@ -4,7 +4,7 @@ import { emitProgram } from "../emit/program.ts";
 import type { Source } from "../emit/source.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { LoweredModel } from "../tree/program.ts";
-import { Machine } from "./machine.ts";
+import { Machine, type Staffing } from "./machine.ts";
 
 /** Something that has a machine. */
 export interface Tenant {
@@ -20,7 +20,10 @@ export class Build {
   /** The machine last taken, and who has it, if anyone does. Others belong to their runs alone. */
   #latest?: { readonly machine: Machine; readonly tenant?: Tenant };
 
-  constructor(plan: Plan) {
+  readonly #staffing: Staffing;
+
+  constructor(plan: Plan, hire?: Staffing["hire"]) {
+    this.#staffing = { threads: plan.options.threads, hire };
     const { source, startingBytes } = emitProgram(plan);
     this.model = plan.model;
     this.plan = plan;
@@ -37,7 +40,9 @@ export class Build {
   take(tenant: Tenant): Machine {
     const latest = this.#latest;
     const machine =
-      latest && (!latest.tenant || latest.tenant.vacate()) ? latest.machine : new Machine(this.model, this.source);
+      latest && (!latest.tenant || latest.tenant.vacate())
+        ? latest.machine
+        : new Machine(this.model, this.source, this.#staffing);
     this.#latest = { machine, tenant };
     return machine;
   }

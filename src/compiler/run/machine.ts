@@ -5,10 +5,12 @@ import type { Part } from "../../engine/clock/part.ts";
 import { type Driven, Schedule } from "../../engine/clock/schedule.ts";
 import type { Timer } from "../../engine/clock/timers.ts";
 import type { Links } from "../../engine/links/network.ts";
+import type { Sharing } from "../../engine/memory/arena.ts";
 import type { NumberArray } from "../../engine/memory/arrays.ts";
 import { Registry } from "../../engine/memory/registry.ts";
 import type { Motion } from "../../engine/space/motion.ts";
 import type { TimeAverages } from "../../engine/statistics/time-averages.ts";
+import { type Berth, Crew } from "../../engine/threads/crew.ts";
 import type { Source } from "../emit/source.ts";
 import type { AnyFunction, ExtensionInstance } from "../extension.ts";
 import type { Observer } from "../interface.ts";
@@ -43,6 +45,13 @@ export interface Generated extends Driven {
   reconsider(): void;
 }
 
+/** A run's first thread can `hire` helpers; each of those has a `berth`. */
+export interface Staffing {
+  readonly threads: number;
+  readonly hire?: (berth: Berth) => void;
+  readonly berth?: Berth;
+}
+
 /** One copy of a program with all its memory. It serves one run after another, keeping its optimised code. */
 export class Machine {
   readonly clock = new Clock();
@@ -56,11 +65,25 @@ export class Machine {
   observer: Observer = {};
   readonly #model: LoweredModel;
 
-  constructor(model: LoweredModel, source: Source) {
+  /** A helper's way into the first thread's memory. */
+  readonly sharing?: Sharing;
+  crew?: Crew;
+  readonly #staffing: Staffing;
+
+  constructor(model: LoweredModel, source: Source, staffing: Staffing) {
     this.#model = model;
+    this.#staffing = staffing;
+    this.sharing = staffing.berth?.sharing;
     this.parameters = new Float64Array(model.scalars.filter(({ kind }) => kind === "parameter").length);
     this.generated = source.instantiate(this) as Generated;
     this.schedule = new Schedule(this.generated, model.model.simulation, seriesOf(model, this.generated.part));
+  }
+
+  /** Called by generated source that has jobs to share. */
+  muster(arena: Sharing): Crew {
+    const { threads, hire, berth } = this.#staffing;
+    this.crew = new Crew(threads, arena, hire, berth?.board);
+    return this.crew;
   }
 
   /** Called by the generated source, once its functions exist. */

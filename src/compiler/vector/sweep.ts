@@ -1,10 +1,11 @@
 /** A kernel that works some terms out for every cell or agent, and writes each to an array. */
 import { type Lattice, wrapIndex } from "../../engine/space/lattice.ts";
-import { type Code, join, js } from "../emit/code.ts";
+import { type Code, join, js, type Operand } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import type { Frame } from "../emit/frame.ts";
 import type { Storage } from "../emit/storage.ts";
 import type { Plan } from "../plan/plan.ts";
+import { isShared, post, share } from "../threads/share.ts";
 import { AS_NUMBER } from "../tree/operators.ts";
 import type { Routine } from "../tree/program.ts";
 import type { Column, PatchColumn } from "../tree/world.ts";
@@ -85,7 +86,12 @@ export class Sweep {
       ),
     );
     const uniforms = this.#uniforms.map((routine) => frame.constant(js`uniform`, js`+${frame.inline(routine)}`));
-    frame.line(js`${kernel}(${join([0, this.#lattice.height, ...uniforms])});`);
+    const rows = (own: Frame, ...operands: Operand[]) => own.line(js`${kernel}(${join(operands)});`);
+    if (!isShared(program, this.#count)) rows(frame, 0, this.#lattice.height, ...uniforms);
+    else {
+      const posted = post(frame, uniforms);
+      share(frame, this.#lattice.height, (own, from, to) => rows(own, from, to, ...posted));
+    }
   }
 
   #scalar(frame: Frame, uniforms: readonly Code[]): void {

@@ -1,0 +1,18 @@
+import type { Summons } from "../compiler/threads/helper.ts";
+import { packageFile } from "./package.ts";
+
+/** Starts a thread that helps with a run. The run does not depend on it, so one that cannot start is done without. */
+export function startHelper(summons: Summons): void {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  try {
+    new Worker(packageFile("dist/node/helper.worker.js"), { workerData: summons, execArgv: [] })
+      .on("error", unhelped)
+      .unref();
+  } catch (error) {
+    unhelped(error);
+  }
+}
+
+function unhelped(cause: unknown): void {
+  process.emitWarning(`A run goes on with one thread fewer, and gives the same results: ${cause}`);
+}
