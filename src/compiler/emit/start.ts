@@ -1,4 +1,6 @@
 /** Making a run's first agents, and taking up a saved run. */
+import { share } from "../threads/share.ts";
+import { sharesInitialising, sharesPlacing } from "../threads/starts.ts";
 import type { Behaviour } from "../tree/program.ts";
 import { place, startAgent } from "./births.ts";
 import { type Code, js } from "./code.ts";
@@ -25,10 +27,18 @@ function forEachInitial(
   frame: Frame,
   { population }: Behaviour,
   prefix: Code,
+  shared: boolean,
   body: (own: Frame, agent: Code) => void,
 ): void {
   const { program } = frame;
   const each = program.defineFor(population, program.source.name(prefix), { initial: true }, body);
+  if (shared) {
+    program.memory.place(program.of(population).key);
+    share(frame, population.declared.count, (own, from, to) =>
+      own.count(js`slot`, from, to, (inner, slot) => inner.line(js`${each}(${slot});`)),
+    );
+    return;
+  }
   // A loop in a function of its own is optimised as soon as it is hot.
   const all = program.define(program.source.name(js`${prefix}All`), [], {}, (own) =>
     own.count(js`slot`, 0, population.declared.count, (inner, slot) => inner.line(js`${each}(${slot});`)),
@@ -50,7 +60,7 @@ function bringIntoBeing(frame: Frame, behaviour: Behaviour): void {
     for (const each of chart.lineages[chart.leaves[leaf]])
       frame.line(js`${code.census}.counts[${each}] += ${to - from};`);
   }
-  forEachInitial(frame, behaviour, js`place`, (outer, agent) => {
+  forEachInitial(frame, behaviour, js`place`, sharesPlacing(frame, behaviour), (outer, agent) => {
     const own = startAgent(outer, population, agent, agent);
     place(own, population, agent);
     if (code.serials) own.line(js`${code.serialOf(agent)} = ${agent} + 1;`);
@@ -74,7 +84,7 @@ export function emitInitialisation(frame: Frame, startParts: Code): void {
   for (const behaviour of model.behaviours) {
     const { population, inits } = behaviour;
     const leaves = new Set(startingLeaves(behaviour).map(({ leaf }) => leaf));
-    forEachInitial(frame, behaviour, js`initialise`, (own, agent) => {
+    forEachInitial(frame, behaviour, js`initialise`, sharesInitialising(frame, behaviour), (own, agent) => {
       for (const { column, value } of inits) {
         const given = plan.bodyOf(value).value;
         if (given?.kind !== "constant" || given.value !== 0)

@@ -1,7 +1,7 @@
 /** Loops that a run's threads share. With one thread, or little work, they are emitted as they would be without. */
 import { type Code, js, type Operand } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
-import type { Context, Frame } from "../emit/frame.ts";
+import type { Frame } from "../emit/frame.ts";
 import { FLOAT64 } from "../emit/storage.ts";
 
 /** Handing a job out and taking it back costs about as much as so many elements in a vector loop. */
@@ -17,15 +17,10 @@ export function isShared({ plan }: Emitter, elements: number): boolean {
  * Runs `stretch` over all of 0 up to `count`, on any thread. It may use only shared arrays and constants, and no
  * stretch may write what another reads.
  */
-export function share(
-  frame: Frame,
-  count: Operand,
-  stretch: (frame: Frame, from: Code, to: Code) => void,
-  context: Context = {},
-): void {
+export function share(frame: Frame, count: Operand, stretch: (frame: Frame, from: Code, to: Code) => void): void {
   const { program } = frame;
   const crew = program.once(share, () => program.declare(js`crew`, js`host.muster(arena)`));
-  const job = program.define(program.source.name(js`stretch`), [js`from`, js`to`], context, (own) =>
+  const job = program.define(program.source.name(js`stretch`), [js`from`, js`to`], {}, (own) =>
     stretch(own, js`from`, js`to`),
   );
   frame.line(js`${crew}.run(${program.declare(js`job`, js`${crew}.add(${job})`)}, ${count});`);

@@ -1,5 +1,6 @@
 import { js } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
+import { copy } from "../../threads/share.ts";
 import type { PatchBehaviour } from "../../tree/program.ts";
 import { CellTerms } from "../../vector/cell-terms.ts";
 import { arrayOf, FEWEST_SWEPT, readsNeighbours, Sweep } from "../../vector/sweep.ts";
@@ -21,7 +22,7 @@ function sweepPatch(plan: Plan, patch: PatchBehaviour): void {
   const sweep = new Sweep(plan, terms, ground.count, [{ value, storage, array }]);
   plan.patchTicks.set(patch, (frame) => {
     sweep.run(frame);
-    if (!inPlace) frame.line(js`${arrayOf(frame.program, column)}.set(${array(frame.program)});`);
+    if (!inPlace) copy(frame, arrayOf(frame.program, column), array(frame.program), js`${ground.count}`, ground.count);
   });
   plan.notes.push(`${column.name} is updated in ${sweep.lanes.name}`);
 }

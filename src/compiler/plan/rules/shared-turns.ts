@@ -18,7 +18,9 @@ const OF_LIFE = new Set(["agent at", "agent or none at", "is alive", "serial", "
 
 /** A number or truth value that is the same in every turn, but that a helper could not work out. */
 function isCommon(node: Node): boolean {
-  const { locals, reads } = traitsOf(node);
+  const { locals, reads, searches } = traitsOf(node);
+  // Later nodes may read a search's totals, so it has to stay where it is.
+  if (searches) return false;
   return (
     (node.type.kind === "number" || node.type.kind === "boolean") &&
     locals.size === 0 &&
