@@ -52,8 +52,9 @@ class SharedTurn {
     plan.sharedTurns.add(population);
     const inner = plan.ticks.get(population);
     plan.ticks.set(population, (frame, plain) => {
+      const before = frame.with({ tickOf: undefined });
       for (const [k, routine] of this.#common.entries())
-        frame.line(js`${this.#posted(frame.program)}[${k}] = +${frame.inline(routine)};`);
+        before.line(js`${this.#posted(frame.program)}[${k}] = +${before.inline(routine)};`);
       (inner ?? plain)(frame, plain);
     });
     plan.notes.push(`the turns of ${population.name} are shared among ${plan.options.threads} threads`);
