@@ -16,7 +16,7 @@ export function formatTick(value: number): string {
 
 /** With as many decimals as a run of this length needs, so that the figure does not jitter. */
 export function formatTime(time: number, length: number, beat?: number): string {
-  const wanted = beat ? (String(beat).split(".")[1]?.length ?? 0) : 4 - Math.floor(Math.log10(length || 1));
+  const wanted = beat ? (String(beat).split(".")[1]?.length ?? 0) : 3 - Math.floor(Math.log10(length || 1));
   const digits = Math.min(8, Math.max(0, wanted));
   return time.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
