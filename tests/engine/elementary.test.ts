@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import * as math from "../../src/engine/math/elementary.ts";
+import * as elementary from "../../src/engine/math/elementary.ts";
 import { random } from "../../src/engine/random/stream.ts";
 
+const math = { ...elementary };
 const stream = Int32Array.of(1, 2);
 const fraction = () => random(stream, 0);
 const signed = () => 2 * fraction() - 1;

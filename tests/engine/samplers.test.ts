@@ -9,7 +9,7 @@ import { Fault } from "../../src/problems/fault.ts";
 function sample(name: string, args: unknown[], size: number): Float64Array {
   const streams = new Int32Array(4);
   seedStream(streams, 2, streamKey(1, 0, `${name}${args}`), 0);
-  const draw = samplers[name];
+  const draw = { ...samplers }[name];
   const values = new Float64Array(size);
   for (let k = 0; k < size; k++) values[k] = draw(streams, 2, args[0], args[1], args[2]);
   expect([streams[0], streams[1]]).toEqual([0, 0]);
