@@ -32,7 +32,7 @@ function withWebAssembly(replacement, run) {
   }
 }
 
-/** Holds a model's kernels to the plain plan; and to the bit, their scalar forms, a reused machine and a resumed run. */
+/** Holds a model's kernels to the plain plan; and to the bit, their scalar forms, a reused machine, and a watched and a resumed run. */
 export async function expectAgreement(model, note: RegExp, options = {}) {
   const program = await compiled(model);
   expect(program.explain().split("\n\n")[0]).toMatch(note);
@@ -49,6 +49,8 @@ export async function expectAgreement(model, note: RegExp, options = {}) {
 
   const again = program.start({ ...options, seed: 99 });
   again.advanceTo(Infinity);
+  const watched = program.start({ ...options, observer: { transition() {} } });
+  expectSame(ending(watched), vector);
   const halfway = program.start(options);
   halfway.advanceTo(2);
   const resume = structuredClone(halfway.snapshot());

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { SEEDS } from "../properties/seeds.ts";
 import { add, attributes, compiled, grid, many, one, set, ticks, variables } from "../reference/harness.ts";
 import { dice } from "../space/dice.ts";
 import { expectAgreement } from "./agreement.ts";
@@ -59,6 +60,22 @@ const FIRE = {
 
 test.each(GRIDS)("a fire keeps its draws, census and sojourns on %j", async (space) => {
   await expectAgreement(cells(space, FIRE), /the tick of P is done/);
+});
+
+test.each(GRIDS.slice(3, 7))("transitions with no actions are taken in groups on %j", async (space) => {
+  const type = {
+    states: ["Tree", "Fire", "Ash"],
+    let: { heat: "NEIGHBOURS('P', 'Fire')" },
+    transitions: [
+      { from: "Tree", to: "Fire", tick: "heat > 0 or RAND() < 0.1" },
+      { from: "Fire", to: "Fire", tick: "heat == 1" },
+      { from: "Fire", tick: "heat == 2" },
+      { from: "Fire", to: "Ash", tick: "heat < 4", guard: "TNOW > 1" },
+      { from: "Ash", to: "Tree", tick: "NEIGHBOURS('P', 'Tree') > 1" },
+      { from: "Ash", to: "Fire", timeout: "EXPO(2)" },
+    ],
+  };
+  await expectAgreement(cells(space, type), /the tick of P is done/);
 });
 
 test("a message that changes a state during the tick is heeded", async () => {
@@ -170,9 +187,6 @@ function generatedRule(seed: number) {
   });
 }
 
-test.each(Array.from({ length: +(process.env.RULES ?? 12) }, (_, seed) => seed))(
-  "a generated rule agrees, seed %i",
-  async (seed) => {
-    await expectAgreement(generatedRule(seed), /\/\/ +the tick of P is done/);
-  },
-);
+test.each(SEEDS.filter((seed) => seed % 5 === 0))("a generated rule agrees, seed %i", async (seed) => {
+  await expectAgreement(generatedRule(seed), /\/\/ +the tick of P is done/);
+});

@@ -97,7 +97,7 @@ export class NearPass {
   /** Whether no edge of a torus is in reach. */
   #isClear([x, y, radius]: readonly Wasm[]): Wasm {
     const { space } = this.#source.population;
-    const [left, bottom, right, top] = space?.kind === "continuous" ? space.bounds : [];
+    const [left, bottom, right, top] = space?.kind === "continuous" ? space.bounds : [0, 0, 0, 0];
     const margin = ROUNDING * (Math.abs(left) + Math.abs(bottom) + Math.abs(right) + Math.abs(top));
     const fromMiddle = absolute(subtract(f64x2.pair(x, y), DOUBLES.constant([(left + right) / 2, (bottom + top) / 2])));
     const room = DOUBLES.constant([(right - left) / 2 - margin, (top - bottom) / 2 - margin]);

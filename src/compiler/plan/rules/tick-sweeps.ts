@@ -4,14 +4,16 @@ import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
 import { FLOAT64, storageFor } from "../../emit/storage.ts";
 import { definePasses, tickTransitionsOf } from "../../emit/ticks.ts";
-import { apply, conjuncts, field, inState, read } from "../../tree/build.ts";
+import { emitFiring } from "../../emit/transitions.ts";
+import { apply, FALSE, field, read } from "../../tree/build.ts";
 import type { Node, Operator, Statement } from "../../tree/nodes.ts";
 import { ADD } from "../../tree/operators.ts";
-import type { Behaviour, LoweredTransition, Routine } from "../../tree/program.ts";
-import { isHarmless, traitsOf } from "../../tree/traits.ts";
+import type { Behaviour, Routine } from "../../tree/program.ts";
+import { traitsOf } from "../../tree/traits.ts";
 import { mapChildren, mapRoots, rootsOf } from "../../tree/walk.ts";
 import { type Column, type Fact, TIME } from "../../tree/world.ts";
 import { type CellTerm, CellTerms, fillsItsGrid } from "../../vector/cell-terms.ts";
+import { type Group, groupsOf, testsOf } from "../../vector/firing.ts";
 import { forEachMarked } from "../../vector/marks.ts";
 import { FEWEST_SWEPT, type Output, readsNeighbours, Sweep } from "../../vector/sweep.ts";
 import type { Plan } from "../plan.ts";
@@ -20,9 +22,6 @@ import { writtenInTick } from "../tick-effects.ts";
 
 /** What a turn leaves in `PopulationCode.next` and `added`. */
 type Pending = Readonly<Record<"next" | "added", Map<Column, CellTerm>>>;
-
-const testsOf = ({ trigger, guard }: LoweredTransition): Routine[] =>
-  [trigger.kind === "tick" ? trigger.test : undefined, guard].filter((routine) => routine !== undefined);
 
 /** As much of one synchronous tick as a kernel can do. */
 class SweptTick {
@@ -57,10 +56,15 @@ class SweptTick {
     const pending: Pending = { next: new Map(), added: new Map() };
     const { statements } = plan.bodyOf(turn);
     const whole = this.#follow(statements, this.#terms.constant(true), pending) && this.#quiet;
-    const mayFire = this.#quiet && transitions.length > 0 ? this.#mayFire(transitions) : undefined;
-    const marks = mayFire?.kind === "operation" ? this.#keep(mayFire) : undefined;
+    const found =
+      this.#quiet && transitions.length > 0 ? groupsOf(plan, this.#terms, this.#behaviour, transitions) : [];
+    const groups = found.some(({ members }) => members.kind !== "constant") ? found : undefined;
+    for (const { members } of groups ?? []) this.#keep(members);
 
-    const later = transitions.flatMap((transition) => [...testsOf(transition), transition.actions]);
+    const decided = new Set(groups?.map(({ transition }) => transition));
+    const later = transitions.flatMap((each) => (decided.has(each) ? [] : [...testsOf(each), each.actions]));
+    for (const each of transitions)
+      if (decided.has(each)) for (const test of testsOf(each)) plan.setBody(test, { statements: [], value: FALSE });
     for (const routine of later) this.#liftQueries(routine);
     if (whole) plan.setBody(turn, { statements: this.#letsFor(later, statements) });
     this.#liftQueries(turn);
@@ -70,20 +74,21 @@ class SweptTick {
     const sweep = new Sweep(plan, this.#terms, population.declared.count, outputs);
     plan.notes.push(`${whole ? "the" : "part of the"} tick of ${population.name} is done in ${sweep.lanes.name}`);
     plan.ticks.set(population, (frame, plain) => {
-      if (whole || marks)
+      if (whole || groups)
         return commitTick(frame, population, (inner) => {
           sweep.run(inner);
-          this.#finish(inner, whole, marks);
+          this.#finish(inner, whole, groups);
         });
       sweep.run(frame.with({ tickOf: undefined }));
       plain(frame);
     });
   }
 
-  /** The passes that are left to scalar code. Only the marked try their transitions. */
-  #finish(frame: Frame, whole: boolean, marks: Output | undefined): void {
+  /** What is left to scalar code. */
+  #finish(frame: Frame, whole: boolean, groups: readonly Group[] | undefined): void {
     const { program } = frame;
-    const { count } = this.#behaviour.population.declared;
+    const { population } = this.#behaviour;
+    const { count } = population.declared;
     if (tickTransitionsOf(this.#behaviour).length === 0) return;
     const passes = definePasses(program, this.#behaviour);
     const calling = (some: readonly Code[]) => (inner: Frame, agent: Code) => {
@@ -91,8 +96,16 @@ class SweptTick {
     };
     if (!whole) frame.count(js`slot`, 0, count, calling(passes.slice(0, -1)));
     const choose = calling(whole ? passes : passes.slice(-1));
-    if (marks) forEachMarked(frame, marks.array(program), count, choose);
-    else frame.count(js`slot`, 0, count, choose);
+    if (!groups) frame.count(js`slot`, 0, count, choose);
+    for (const { members, transition } of groups ?? []) {
+      const visit: typeof choose = transition
+        ? (inner, agent) => emitFiring(inner, population, agent, transition)
+        : choose;
+      const name = program.define(program.source.name(js`takeTransitions`), [], frame.context, (own) =>
+        forEachMarked(own, this.#keep(members).array(program), count, visit),
+      );
+      frame.line(js`${name}();`);
+    }
   }
 
   /** Takes note of all the lets that it can, and tells whether every statement has a vector form. */
@@ -136,21 +149,6 @@ class SweptTick {
         array: (program: Emitter) => program.of(column.population)[kind].get(column) as Code,
       })),
     );
-  }
-
-  /** False only of an agent that would take no transition, and make no draw or fault in finding that out. */
-  #mayFire(transitions: readonly LoweredTransition[]): CellTerm {
-    const terms = this.#terms;
-    const { self, population } = this.#behaviour;
-    const needs = (transition: LoweredTransition) => {
-      const tests = [
-        inState(read(self), population.chart.spans[transition.declared.from]),
-        ...testsOf(transition).flatMap((routine) => conjuncts(this.#plan.bodyOf(routine).value)),
-      ];
-      const harmful = tests.findIndex((test) => !isHarmless(test));
-      return terms.all(tests.slice(0, harmful < 0 ? undefined : harmful).flatMap((test) => terms.of(test) ?? []));
-    };
-    return terms.any(transitions.map(needs));
   }
 
   /** The lets that some routines need. */
