@@ -1,6 +1,8 @@
 /** A condition is retested only for those whom a change can concern, so none may ever be left true and unfired. */
 import { expect, test } from "vitest";
+import { resultsOf } from "../../src/results/results.ts";
 import { attributes, compiled, grid, one, plane, set } from "../reference/harness.ts";
+import { range } from "../space/dice.ts";
 
 const IN_B = "if o.state == 'B'";
 const GRID = { space: grid(7, 5, { torus: true }) };
@@ -53,4 +55,30 @@ test.each([
   );
   expect(tuned.samples.values.at(-1)).toBe(0);
   expect(tuned.agents).toEqual(plain.agents);
+});
+
+test("with many states that watch the same things, code grows in step with the model and stays right", async () => {
+  const ring = (size: number) => {
+    const states = range(size).map((k) => ({
+      name: `S${k}`,
+      entry: [set("v", `(self.v + ${k}) % 5`), { target: "g", expr: k }],
+    }));
+    const transitions = range(size).flatMap((k) => [
+      { from: `S${k}`, to: `S${(k + 1) % size}`, rate: "1 + g / 100" },
+      { from: `S${k}`, rate: 1, actions: [set("v", "RANDINT(0, 9)")] },
+      { from: `S${k}`, to: `S${(k + 3) % size}`, condition: "self.v > 7 and LINK_SUM('v') > 3" },
+    ]);
+    const model = one(
+      { attributes: attributes({ v: "1" }), states, transitions },
+      { count: 20, network: { kind: "random", p: 1 } },
+      5,
+      { variables: [{ name: "g" }], measures: { missed: "COUNT(o for o in agents('P') if o.v > 7)" } },
+    );
+    return compiled(model);
+  };
+  const [small, large] = [await ring(20), await ring(80)];
+  expect(large.explain().length).toBeLessThan(4.5 * small.explain().length);
+  const run = small.start();
+  run.advanceTo(Infinity);
+  expect(resultsOf(run.record()).kpis["measure/missed/Max"].mean).toBe(0);
 });

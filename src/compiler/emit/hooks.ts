@@ -1,7 +1,7 @@
 /** What has to be told when something changes. All hooks are installed before any code that writes is emitted. */
 import type { Routine } from "../tree/program.ts";
 import type { Fact, Ground, Network, Population } from "../tree/world.ts";
-import type { Code } from "./code.ts";
+import { type Code, js } from "./code.ts";
 import type { Frame } from "./frame.ts";
 
 /** Something that follows a population's agents: an index, a running total, or those who watch them. */
@@ -52,6 +52,8 @@ export interface TriggerListener {
   notify(frame: Frame, agent: Code): void;
 }
 
+const MOST_INLINE = 12;
+
 export class Hooks {
   readonly keepers: Keeper[] = [];
   readonly patchListeners: PatchListener[] = [];
@@ -62,6 +64,8 @@ export class Hooks {
   readonly refusalListeners: TriggerListener[] = [];
   /** For a shared part of a condition: retests those whom its new value concerns, and tells whether that is everyone. */
   readonly sieves = new Map<Routine, (frame: Frame, value: Code) => Code>();
+  readonly #numbers = new Map<unknown, number>();
+  #readers?: Map<Fact, number[]>;
   readonly #listeners = new Map<Fact, Listener[]>();
   /** For each population, what its own tick has passed by. */
   readonly #passed = new Map<Population, Set<Keeper | Listener>>();
@@ -77,18 +81,59 @@ export class Hooks {
   /** The keepers of a population that code in this frame has to keep up; with `facts`, those that read one. */
   keepersFor(frame: Frame, population: Population, facts?: readonly Fact[]): Keeper[] {
     const { initial, tickOf } = frame.context;
-    return this.keepers.filter((keeper) => {
-      if (keeper.population !== population || (facts && !facts.some((fact) => keeper.inputs.has(fact)))) return false;
+    return (facts ? this.#readersOf(facts) : this.keepers).filter((keeper) => {
+      if (keeper.population !== population) return false;
       if (initial) return keeper.filled !== "after";
       return !(tickOf === population && this.#passBy(tickOf, keeper));
     });
   }
 
+  /** In the order of `keepers`, which is complete by the time that anything writes. */
+  #readersOf(facts: readonly Fact[]): Keeper[] {
+    if (!this.#readers) {
+      const readers = new Map<Fact, number[]>();
+      for (const [position, { inputs }] of this.keepers.entries())
+        for (const fact of inputs) readers.get(fact)?.push(position) ?? readers.set(fact, [position]);
+      this.#readers = readers;
+    }
+    const positions = new Set(facts.flatMap((fact) => this.#readers?.get(fact) ?? []));
+    return [...Int32Array.from(positions).sort()].map((position) => this.keepers[position]);
+  }
+
   /** Tells the listeners of any of these facts. */
   announce(frame: Frame, facts: readonly Fact[]): void {
     const { tickOf } = frame.context;
-    for (const listener of this.listenersOf(facts))
-      if (!(tickOf && this.#passBy(tickOf, listener))) listener.notify(frame);
+    const told = this.listenersOf(facts).filter((listener) => !(tickOf && this.#passBy(tickOf, listener)));
+    this.emitEach(frame, told, [], js`0`, (inner, listener) => listener.notify(inner));
+  }
+
+  /**
+   * Emits what each hook does for an agent. Many hooks get one function, which all places that have the same
+   * `occasion` call; else code would grow as the hooks times the places.
+   */
+  emitEach<Hook>(
+    frame: Frame,
+    hooks: readonly Hook[],
+    occasion: readonly unknown[],
+    agent: Code,
+    emit: (frame: Frame, hook: Hook, agent: Code) => void,
+  ): void {
+    const all = (inner: Frame, subject: Code) => {
+      for (const hook of hooks) emit(inner, hook, subject);
+    };
+    if (hooks.length <= MOST_INLINE) {
+      all(frame, agent);
+      return;
+    }
+    const { program } = frame;
+    const key = `hooks ${[...hooks, ...occasion].map((thing) => this.#numberOf(thing))}`;
+    const define = (name: Code) => program.define(name, [js`agent`], { anyTime: true }, (own) => all(own, js`agent`));
+    frame.line(js`${program.helper(key, js`tellAll`, define)}(${agent});`);
+  }
+
+  #numberOf(thing: unknown): number {
+    if (!this.#numbers.has(thing)) this.#numbers.set(thing, this.#numbers.size);
+    return this.#numbers.get(thing) as number;
   }
 
   passedBy(population: Population): (Keeper | Listener)[] {

@@ -10,6 +10,7 @@ import { type Fact, TIME } from "../tree/world.ts";
 import { type Code, join, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
+import { followOwnChanges } from "./own-changes.ts";
 import { FLOAT64 } from "./storage.ts";
 import type { Waiting } from "./triggers.ts";
 import { WakeUps } from "./wake-ups.ts";
@@ -42,6 +43,7 @@ export class WatcherCode {
   constructor(program: Emitter) {
     this.#program = program;
     for (const waiting of program.triggers.waiting.values()) this.#gather(waiting);
+    followOwnChanges(program);
     for (const { population, facts, changed, tell } of program.model.followers) {
       const call = this.#teller(changed, tell);
       program.hooks.keepers.push({
@@ -138,9 +140,6 @@ export class WatcherCode {
     const program = this.#program;
     const { hooks, triggers } = program;
     const retest = (frame: Frame, agent: Code) => triggers.retest(frame, transition.number, agent);
-    const passive = { holds: "links", filled: "never" } as const;
-    if (watch.own.size > 0)
-      hooks.keepers.push({ ...passive, population, inputs: watch.own, join: retest, leave: () => {} });
     for (const network of watch.links)
       hooks.linkListeners.push({
         network,
@@ -163,8 +162,8 @@ export class WatcherCode {
       const moves = (changing: readonly Fact[]) => changing.length === 0 || changing.some((fact) => locating.has(fact));
       const leave = (frame: Frame, agent: Code, changing: readonly Fact[]) => moves(changing) && tell(frame, agent);
       hooks.keepers.push({
-        ...passive,
-        ...(facts.has(life) && { holds: "living" }),
+        holds: facts.has(life) ? "living" : "links",
+        filled: "never",
         population: type.population,
         inputs: facts,
         join: tell,

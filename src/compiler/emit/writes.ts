@@ -65,12 +65,18 @@ export function around(
   change: () => void,
 ): void {
   const { counted } = frame.program.of(population);
+  const { hooks } = frame.program;
   // A newborn can move on a grid before the synchronous tick that bore it has ended.
-  const holds = (keeper: Keeper) => (counted && keeper.holds === "counted" ? js`${counted}[${agent}] === 1` : true);
-  for (const keeper of keepers) frame.branch(holds(keeper), (inner) => keeper.leave(inner, agent, facts));
+  const holds = (keeper: Keeper, slot: Code) =>
+    counted && keeper.holds === "counted" ? js`${counted}[${slot}] === 1` : true;
+  hooks.emitEach(frame, keepers, ["leave", ...facts], agent, (outer, keeper, slot) =>
+    outer.branch(holds(keeper, slot), (inner) => keeper.leave(inner, slot, facts)),
+  );
   change();
-  for (const keeper of keepers) frame.branch(holds(keeper), (inner) => keeper.join(inner, agent));
-  frame.program.hooks.announce(frame, facts);
+  hooks.emitEach(frame, keepers, ["join"], agent, (outer, keeper, slot) =>
+    outer.branch(holds(keeper, slot), (inner) => keeper.join(inner, slot)),
+  );
+  hooks.announce(frame, facts);
 }
 
 /** Fills a keeper from nothing. */

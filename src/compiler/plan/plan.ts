@@ -96,11 +96,15 @@ export class Plan {
 
   /** Rewrites the outermost nodes of every routine. */
   rewrite(rewrite: (node: Node, routine: Routine) => Node): void {
-    for (const [routine, body] of [...this.#bodies])
-      this.setBody(
-        routine,
-        mapRoots(body, (node) => rewrite(node, routine)),
-      );
+    for (const [routine, body] of [...this.#bodies]) {
+      let changed = false;
+      const rewritten = mapRoots(body, (node) => {
+        const replacement = rewrite(node, routine);
+        changed ||= replacement !== node;
+        return replacement;
+      });
+      if (changed) this.setBody(routine, rewritten);
+    }
   }
 
   statements(): Statement[] {

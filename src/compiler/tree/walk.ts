@@ -43,8 +43,15 @@ function mapSearch(search: Search, rewrite: Rewrite): Search {
   return { ...search, source: mapSource(search.source, rewrite), filter: search.filter && rewrite(search.filter) };
 }
 
-/** A node with each of its children rewritten, in the order in which they are evaluated. */
+/** A node with each of its children rewritten, in the order in which they are evaluated; the same node if none changes. */
 export function mapChildren(node: Node, rewrite: Rewrite): Node {
+  const children = childrenOf(node);
+  const rewritten = children.map((child) => rewrite(child));
+  let next = 0;
+  return rewritten.every((child, k) => child === children[k]) ? node : rebuilt(node, () => rewritten[next++]);
+}
+
+function rebuilt(node: Node, rewrite: Rewrite): Node {
   switch (node.kind) {
     case "constant":
     case "local":
@@ -152,7 +159,17 @@ function gather<Item>(map: (keep: (item: Item) => Item) => unknown): Item[] {
 
 const same = <Item>(item: Item) => item;
 
-export const childrenOf = (node: Node) => gather<Node>((keep) => mapChildren(node, keep));
+/** Nodes and bodies never change, so what is found in one can be kept. */
+function remembering<Key extends object, Found>(find: (key: Key) => Found): (key: Key) => Found {
+  const known = new WeakMap<Key, Found>();
+  return (key) => {
+    const found = known.get(key) ?? find(key);
+    known.set(key, found);
+    return found;
+  };
+}
+
+export const childrenOf = remembering((node: Node): readonly Node[] => gather<Node>((keep) => rebuilt(node, keep)));
 export const nodesOfSource = (source: Source) => gather<Node>((keep) => mapSource(source, keep));
 export const nodesOf = (statement: Statement) => gather<Node>((keep) => mapStatement(statement, keep, same));
 
@@ -178,11 +195,9 @@ export function allNodes(body: Body): Node[] {
   return [...nodes];
 }
 
-export function allSearches(body: Body): Search[] {
-  return [...allStatements(body.statements), ...allNodes(body)].flatMap((each) =>
-    "search" in each ? [each.search] : [],
-  );
-}
+export const allSearches = remembering((body: Body): readonly Search[] =>
+  [...allStatements(body.statements), ...allNodes(body)].flatMap((each) => ("search" in each ? [each.search] : [])),
+);
 
 /** A body with each outermost node rewritten. */
 export function mapRoots({ statements, value }: Body, rewrite: Rewrite): Body {
