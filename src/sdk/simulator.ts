@@ -17,10 +17,10 @@ export function isModelClass(value: unknown): value is ModelClass {
   return typeof value === "function" && value.prototype instanceof ABMModel;
 }
 
-const BUILT_IN = ["steps", "seed"];
+export const BUILT_IN = ["steps", "seed"];
 
 /** A setting that could change nothing is most likely misspelt. */
-function checkKnown(given: object, known: ReadonlySet<string>): void {
+export function checkKnown(given: object, known: ReadonlySet<string>): void {
   const problems = Object.keys(given)
     .filter((key) => !known.has(key))
     .map((key) => {
@@ -31,7 +31,7 @@ function checkKnown(given: object, known: ReadonlySet<string>): void {
 }
 
 /** Refuses the keys that are not in the class's `defaults`, if those list its settings. False if they do not. */
-function checkSettings({ defaults }: ModelClass, settings: object): boolean {
+export function checkSettings({ defaults }: ModelClass, settings: object): boolean {
   const declared = new Set([...BUILT_IN, ...Object.keys(defaults)]);
   if (declared.size === BUILT_IN.length) return false;
   checkKnown(settings, declared);
