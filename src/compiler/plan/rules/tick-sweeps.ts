@@ -4,7 +4,6 @@ import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
 import { FLOAT64, storageFor } from "../../emit/storage.ts";
 import { definePasses, tickTransitionsOf } from "../../emit/ticks.ts";
-import { emitFiring } from "../../emit/transitions.ts";
 import { apply, FALSE, field, read } from "../../tree/build.ts";
 import type { Node, Operator, Statement } from "../../tree/nodes.ts";
 import { ADD } from "../../tree/operators.ts";
@@ -15,6 +14,7 @@ import { type Column, type Fact, TIME } from "../../tree/world.ts";
 import { type CellTerm, CellTerms, fillsItsGrid } from "../../vector/cell-terms.ts";
 import { type Group, groupsOf, testsOf } from "../../vector/firing.ts";
 import { forEachMarked } from "../../vector/marks.ts";
+import { moveMarked } from "../../vector/moves.ts";
 import { FEWEST_SWEPT, type Output, readsNeighbours, Sweep } from "../../vector/sweep.ts";
 import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
@@ -98,11 +98,9 @@ class SweptTick {
     const choose = calling(whole ? passes : passes.slice(-1));
     if (!groups) frame.count(js`slot`, 0, count, choose);
     for (const { members, transition } of groups ?? []) {
-      const visit: typeof choose = transition
-        ? (inner, agent) => emitFiring(inner, population, agent, transition)
-        : choose;
+      const marks = this.#keep(members).array(program);
       const name = program.define(program.source.name(js`takeTransitions`), [], frame.context, (own) =>
-        forEachMarked(own, this.#keep(members).array(program), count, visit),
+        transition ? moveMarked(own, population, marks, transition) : forEachMarked(own, marks, count, choose),
       );
       frame.line(js`${name}();`);
     }
