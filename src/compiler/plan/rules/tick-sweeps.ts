@@ -1,9 +1,10 @@
-import { type Code, js } from "../../emit/code.ts";
+import { type Code, js, type Operand } from "../../emit/code.ts";
 import { commitTick } from "../../emit/commit.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
 import { FLOAT64, storageFor } from "../../emit/storage.ts";
 import { definePasses, tickTransitionsOf } from "../../emit/ticks.ts";
+import { share } from "../../threads/share.ts";
 import { apply, FALSE, field, read } from "../../tree/build.ts";
 import type { Node, Operator, Statement } from "../../tree/nodes.ts";
 import { ADD } from "../../tree/operators.ts";
@@ -94,7 +95,10 @@ class SweptTick {
     const calling = (some: readonly Code[]) => (inner: Frame, agent: Code) => {
       for (const pass of some) inner.line(js`${pass}(${agent});`);
     };
-    if (!whole) frame.count(js`slot`, 0, count, calling(passes.slice(0, -1)));
+    const turns = (own: Frame, from: Operand, to: Operand) =>
+      own.count(js`slot`, from, to, calling(passes.slice(0, -1)));
+    if (this.#plan.sharedTurns.has(this.#behaviour.population)) share(frame, count, turns);
+    else if (!whole) turns(frame, 0, count);
     const choose = calling(whole ? passes : passes.slice(-1));
     if (!groups) frame.count(js`slot`, 0, count, choose);
     for (const { members, transition } of groups ?? []) {
