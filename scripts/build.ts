@@ -23,15 +23,18 @@ async function bundle(outdir: string, options: BuildOptions, finish: (chunk: str
   return (entry: string) => metafile.outputs[`${outdir}/${entry}.js`].exports;
 }
 
-/** The ES module by which Node reaches an entry's chunk. */
-function doorTo(entry: string, exports: readonly string[]): string {
-  return [
-    ...(entry === "cli" ? ["#!/usr/bin/env node"] : []),
-    'import { load } from "./loader.js";',
-    `const entry = load("./${entry}.js");`,
-    ...exports.map((name) => `export ${name === "default" ? name : `const ${name} =`} entry.${name};`),
-    "",
-  ].join("\n");
+/** The small file by which Node reaches an entry's chunk. Only the library's are ES modules, which start slower. */
+function writeDoor(entry: string, exports: readonly string[]): void {
+  const chunk = `load("./${entry}.js")`;
+  if (entry === "cli")
+    writeFileSync("dist/node/cli.js", `#!/usr/bin/env node\nrequire("./loader.js").${chunk};\n`, { mode: 0o755 });
+  else if (entry.endsWith(".worker"))
+    writeFileSync(`dist/node/${entry}.js`, `module.exports = require("./loader.js").${chunk}.default;\n`);
+  else
+    writeFileSync(
+      `dist/node/${entry}.mjs`,
+      `import { load } from "./loader.js";\nexport const { ${exports.join(", ")} } = ${chunk};\n`,
+    );
 }
 
 async function buildNode(): Promise<void> {
@@ -56,12 +59,12 @@ async function buildNode(): Promise<void> {
     },
     asScript,
   );
-  await build({ ...node, entryPoints: ["src/node/loader.ts"], outdir: "dist/node" });
-  for (const entry of Object.keys(entryPoints))
-    writeFileSync(`dist/node/${entry}.js`, doorTo(entry, exportsOf(entry)), { mode: entry === "cli" ? 0o755 : 0o644 });
-  const saving =
-    'import { load, saveCache } from "./dist/node/loader.js"; process.on("exit", saveCache); load("./cli.js");';
-  spawnSync(process.execPath, ["--input-type=module", "--eval", saving, "teem", ...TYPICAL_COMMAND]);
+  const define = { "import.meta.filename": "__filename", "import.meta.dirname": "__dirname" };
+  await build({ ...node, entryPoints: ["src/node/loader.ts"], outdir: "dist/node", format: "cjs", define });
+  writeFileSync("dist/node/package.json", '{ "type": "commonjs" }\n');
+  for (const entry of Object.keys(entryPoints)) writeDoor(entry, exportsOf(entry));
+  const saving = 'process.on("exit", require("./dist/node/loader.js").saveCache); require("./dist/node/cli.js");';
+  spawnSync(process.execPath, ["--eval", saving, "teem", ...TYPICAL_COMMAND]);
 }
 
 const parts: Record<string, () => Promise<unknown>> = {

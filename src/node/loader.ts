@@ -2,12 +2,14 @@
  * Loads the built package in Node. Its chunks are plain scripts, because V8 can take a script's bytecode from a cache
  * that the build wrote, and Node 20 offers that to no module. This halves the time of a short command.
  */
-import type { Script } from "node:vm";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { Script } from "node:vm";
 
-// Importing these would load all that they export.
-const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
-const vm = process.getBuiltinModule("node:vm");
-const requirePackage = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+const requirePackage = createRequire(import.meta.filename);
+/** Every chunk's `import.meta`. */
+const meta = { url: pathToFileURL(import.meta.filename).href };
 
 /** Bytecode is good only for the Node that wrote it. Any other compiles the source. */
 const CACHE_SUFFIX = `.${process.version}-${process.platform}-${process.arch}.cache`;
@@ -27,10 +29,8 @@ export function load(name: string): unknown {
   if (!chunks.has(name)) {
     const filename = folder + name.slice(1);
     const cachedData = existsSync(filename + CACHE_SUFFIX) ? readFileSync(filename + CACHE_SUFFIX) : undefined;
-    const script = new vm.Script(readFileSync(filename, "utf8"), { filename, cachedData });
+    const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
     scripts.set(filename, script);
-    // An entry finds itself at the module that leads to it.
-    const meta = { url: new URL(name, import.meta.url).href };
     chunks.set(name, script.runInThisContext()(load, loadLater, meta));
   }
   return chunks.get(name);
