@@ -62,7 +62,7 @@ function memory(way: Way): Case {
     "run",
     MODULE,
     "--json",
-    ...["steps=3", "agents=1000000", `way=${way}`].flatMap((each) => ["--set", each]),
+    ...["steps=6", "agents=1000000", `way=${way}`].flatMap((each) => ["--set", each]),
   ];
   return {
     name: `${way}, 1,000,000 agents`,

@@ -10,21 +10,39 @@ export function checkWeight(weight: number): void {
   if (typeof weight !== "number" || Number.isNaN(weight)) throw wrong("A link's weight", "a number", weight);
 }
 
-/** What the links of one listing have in common: their type, and the agent at their near end. */
-export interface Origin {
+/**
+ * What the links of one listing have in common: their type, and the agent at their near end. It is a class because V8
+ * may decide to put all the objects of a literal straight into old space, where these would pile up.
+ */
+export class Origin {
   readonly store: LinkStore | undefined;
   /** While the store is at this revision, the links exist and their weights are current. */
   readonly revision: number;
   readonly linkType: string;
   readonly nearId: string;
-  readonly isOutgoing: boolean;
   /** The agent whose outgoing links they are. */
   readonly owner: Agent | undefined;
   /** By slot, as they were at the listing. */
   readonly ids: readonly string[];
-  /** Of a link that is in no store, or no longer. */
-  readonly metadata: Metadata | undefined;
+
+  constructor(
+    store: LinkStore | undefined,
+    linkType: string,
+    nearId: string,
+    owner: Agent | undefined,
+    ids: readonly string[],
+  ) {
+    this.store = store;
+    this.revision = store === undefined ? 0 : store.revision;
+    this.linkType = linkType;
+    this.nearId = nearId;
+    this.owner = owner;
+    this.ids = ids;
+  }
 }
+
+/** Of links that are in no store, or no longer. */
+export const looseMetadata = new WeakMap<Link, Metadata>();
 
 /** A typed, weighted edge from one agent to another. The model may change its weight and metadata; an action may not. */
 export class Link {
@@ -35,16 +53,8 @@ export class Link {
 
   /** A description that belongs to no model. `createLink` makes a link that carries mail. */
   constructor(linkType: string, sourceId: string, targetId: string, weight = 1, metadata: Metadata = {}) {
-    this._origin = {
-      store: undefined,
-      revision: 0,
-      linkType,
-      nearId: sourceId,
-      isOutgoing: true,
-      owner: undefined,
-      ids: [targetId],
-      metadata,
-    };
+    this._origin = new Origin(undefined, linkType, targetId, undefined, [sourceId]);
+    looseMetadata.set(this, metadata);
     this._weight = weight;
   }
 
@@ -53,13 +63,13 @@ export class Link {
   }
 
   get sourceId(): string {
-    const { isOutgoing, nearId, ids } = this._origin;
-    return isOutgoing ? nearId : ids[this._far];
+    const { owner, nearId, ids } = this._origin;
+    return owner === undefined ? ids[this._far] : nearId;
   }
 
   get targetId(): string {
-    const { isOutgoing, nearId, ids } = this._origin;
-    return isOutgoing ? ids[this._far] : nearId;
+    const { owner, nearId, ids } = this._origin;
+    return owner === undefined ? nearId : ids[this._far];
   }
 
   get weight(): number {
@@ -75,7 +85,7 @@ export class Link {
   }
 
   get metadata(): Metadata {
-    const metadata = this._origin.store?.metadataOf(this) ?? this._origin.metadata ?? {};
+    const metadata = looseMetadata.get(this) ?? this._origin.store?.metadataOf(this) ?? {};
     return turn.agent === undefined ? metadata : guarded(metadata);
   }
 

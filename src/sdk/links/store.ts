@@ -8,7 +8,7 @@ import { wrong } from "../arguments.ts";
 import type { Lockstep } from "../threads/lockstep.ts";
 import { turn } from "../turn.ts";
 import { LinkColumns, NOWHERE } from "./columns.ts";
-import { checkWeight, Link, type Metadata, type Origin, StoredLink } from "./link.ts";
+import { checkWeight, Link, looseMetadata, type Metadata, Origin, StoredLink } from "./link.ts";
 import { ANY_TYPE, GONE, type LinkType, LinkTypes } from "./types.ts";
 
 /** With no more links than this, scanning them is quicker than marking their targets. */
@@ -176,11 +176,12 @@ export class LinkStore {
   release(link: Link): void {
     if (link._origin.store !== this) return;
     link._weight = link.weight;
-    link._origin = { ...link._origin, metadata: this.metadata.get(link._serial) };
+    const metadata = this.metadata.get(link._serial);
+    if (metadata !== undefined) looseMetadata.set(link, metadata);
   }
 
   metadataOf(link: Link): Metadata {
-    const metadata = this.metadata.get(link._serial) ?? link._origin.metadata ?? {};
+    const metadata = this.metadata.get(link._serial) ?? {};
     if (this.placeOf(link) !== NOWHERE && (turn.agent === undefined || this.metadata.has(link._serial)))
       this.metadata.set(link._serial, metadata);
     return metadata;
@@ -238,17 +239,7 @@ export class LinkStore {
   }
 
   private origin(code: number, near: Agent, isOutgoing: boolean): Origin {
-    const linkType = this.types.all[code - 1].name;
-    return {
-      store: this,
-      revision: this.revision,
-      linkType,
-      nearId: near._id,
-      isOutgoing,
-      owner: isOutgoing ? near : undefined,
-      ids: this.census.ids,
-      metadata: undefined,
-    };
+    return new Origin(this, this.types.all[code - 1].name, near._id, isOutgoing ? near : undefined, this.census.ids);
   }
 }
 
