@@ -93,14 +93,17 @@ test("view writes its file only with the key, and only over the text that the ed
   expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("[3]");
 });
 
-test("an export refuses a broken model, and another site's index", async () => {
+test("an export refuses a broken model, a misspelt setting, and another site's index", async () => {
   const folder = scratch({
     "good.json": epidemic,
+    "fire.ts": sdkFire,
     "bad.json": { ...epidemic, agent_types: [] },
     "site/index.html": "mine",
   });
   const broken = await teem(folder, "view", "bad.json", "--export", "new");
   expect([broken.status, existsSync(join(folder, "new"))]).toEqual([2, false]);
+  const misspelt = await teem(folder, "view", "fire.ts", "--set", "frist=1", "--export", "new");
+  expect([misspelt.status, misspelt.stderr]).toEqual([2, expect.stringContaining('Did you mean "first"?')]);
   const occupied = await teem(folder, "view", "good.json", "--export", "site");
   expect([occupied.status, readFileSync(join(folder, "site/index.html"), "utf8")]).toEqual([2, "mine"]);
 });
