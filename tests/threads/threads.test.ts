@@ -29,7 +29,7 @@ const flock = (more = {}) =>
   crowd({
     space: plane(100, 100, "wrap"),
     on_tick: [
-      set("a", "MEAN(o.a + o.dx for o in near('P', 3)) + NORM(0, 1)"),
+      set("a", "MEAN(o.a + o.dx for o in near('P', 3)) + NEAR('P', 3) + NORM(0, 1)"),
       { turn: "self.a" },
       { forward: 1 },
       set("b", "self.x"),

@@ -13,7 +13,8 @@ export function commitTick(frame: Frame, population: Population, turns: (inner: 
   for (const [column, next] of code.next) {
     const values = js`${code.column(column)}.subarray(0, ${code.used})`;
     const start = pendingAtStart(column, values);
-    if (start === values) copy(frame, next, code.column(column), code.used, population.capacity);
+    if (start === values)
+      copy(frame, next, code.column(column), code.used, population.capacity, program.plan.storageOf(column));
     else frame.line(js`${next}.fill(${start}, 0, ${code.used});`);
   }
   frame.line(js`${code.census}.hold(${code.roster}.alive);`);
@@ -70,7 +71,14 @@ export function landWrites(frame: Frame, population: Population): void {
   for (const columns of groups) {
     if (!isFollowed(columns)) {
       for (const column of columns)
-        copy(frame, code.column(column), code.next.get(column) as Code, code.used, population.capacity);
+        copy(
+          frame,
+          code.column(column),
+          code.next.get(column) as Code,
+          code.used,
+          population.capacity,
+          program.plan.storageOf(column),
+        );
       hooks.announce(frame, columns.flatMap(factsOf));
       continue;
     }

@@ -1,8 +1,9 @@
 /** Loops that a run's threads share. With one thread, or little work, they are emitted as they would be without. */
-import { type Code, js, type Operand } from "../emit/code.ts";
+import { type Code, js, type Operand, textOf } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import type { Frame } from "../emit/frame.ts";
-import { FLOAT64 } from "../emit/storage.ts";
+import { FLOAT64, type Storage } from "../emit/storage.ts";
+import { Assembly, I32, i32, v128 } from "../vector/assembly.ts";
 
 /** Handing a job out and taking it back costs about as much as so many elements in a vector loop. */
 export const FEWEST_SHARED_ELEMENTS = 100_000;
@@ -33,8 +34,29 @@ export function post(frame: Frame, values: readonly Code[]): Code[] {
   return values.map((_, k) => js`${posted}[${k}]`);
 }
 
-/** Copies the first `used` of at most `capacity` elements. */
-export function copy(frame: Frame, target: Code, source: Code, used: Code, capacity: number): void {
-  if (!isShared(frame.program, capacity)) frame.line(js`${target}.set(${source}.subarray(0, ${used}));`);
-  else share(frame, used, (own, from, to) => own.line(js`${target}.set(${source}.subarray(${from}, ${to}), ${from});`));
+/** The bytes that one step of a shared copy moves. An array's slack takes up what is left over. */
+const BLOCK = 64;
+
+/** Copies the first `used` elements. They are shared out only if that is all `capacity` of them. */
+export function copy(frame: Frame, target: Code, source: Code, used: Code, capacity: number, { bytes }: Storage): void {
+  const { program } = frame;
+  if (!isShared(program, capacity) || textOf(used) !== textOf(capacity)) {
+    frame.line(js`${target}.set(${source}.subarray(0, ${used}));`);
+    return;
+  }
+  // V8 copies shared memory a word at a time, which takes three times as long as this kernel.
+  const assembly = new Assembly([I32, I32]);
+  const [first, last] = assembly.parameters.map((block) =>
+    assembly.keep(I32, i32.multiply(block, i32.constant(BLOCK))),
+  );
+  const [to, from] = [program.memory.place(target), program.memory.place(source)];
+  assembly.count(first, last, BLOCK, (at) => {
+    for (let offset = 0; offset < BLOCK; offset += 16)
+      assembly.add(v128.store(at, v128.load(at, from + offset), to + offset));
+  });
+  const kernel = program.kernel(js`copy`, assembly, [js`from`, js`to`], (own) => {
+    const [start, end] = [js`from`, js`to`].map((block) => js`Math.min(${block} * ${BLOCK / bytes}, ${capacity})`);
+    own.line(js`${target}.set(${source}.subarray(${start}, ${end}), ${start});`);
+  });
+  share(frame, Math.ceil((capacity * bytes) / BLOCK), (own, start, end) => own.line(js`${kernel}(${start}, ${end});`));
 }

@@ -22,7 +22,8 @@ function sweepPatch(plan: Plan, patch: PatchBehaviour): void {
   const sweep = new Sweep(plan, terms, ground.count, [{ value, storage, array }]);
   plan.patchTicks.set(patch, (frame) => {
     sweep.run(frame);
-    if (!inPlace) copy(frame, arrayOf(frame.program, column), array(frame.program), js`${ground.count}`, ground.count);
+    if (!inPlace)
+      copy(frame, arrayOf(frame.program, column), array(frame.program), js`${ground.count}`, ground.count, storage);
   });
   plan.notes.push(`${column.name} is updated in ${sweep.lanes.name}`);
 }

@@ -80,7 +80,7 @@ class SharedTurn {
   /** Whether a statement changes nothing but its own agent's pending values. */
   #isOwn(statement: Statement): boolean {
     if (statement.kind === "declare") return !["text", "any", "none"].includes(statement.local.type.kind);
-    if (statement.kind !== "write") return statement.kind === "if";
+    if (statement.kind !== "write") return statement.kind === "if" || statement.kind === "evaluate";
     const { subject, writes } = statement;
     const isSelf = subject.kind === "local" && subject.local === this.#behaviour.self;
     return isSelf && writes.every(({ column }) => column.kind !== "cell" && column.kind !== "patch" && !drifts(column));
