@@ -59,6 +59,15 @@ test.each(SEEDS)("reusing a program, watching and resuming change no bit, seed %
   expectSame(ending((await compiled(model)).start({ resume: d.pick(...snapshots) })), straight);
 });
 
+test.each(SEEDS.filter((seed) => seed % 3 === 1))(
+  "a parameter given as data acts as one written in, seed %i",
+  async (seed) => {
+    const model = generatedModel(seed);
+    const written = ending((await compiled({ ...model, parameters: { k: 3 } })).start({ seed }));
+    expectSame(ending((await compiled(model)).start({ seed, parameters: { k: 3 } })), written, 1e-9);
+  },
+);
+
 const INHERITED = {
   a: "constructor",
   b: "toString",

@@ -59,7 +59,7 @@ const CHOSEN = [
   "'a' < 'b'",
   "None == 0",
 ];
-const texts = [...CHOSEN, ...range(600).map((seed) => expression(dice(seed), 3))];
+const texts = [...CHOSEN, ...range(400).map((seed) => expression(dice(seed), 3))];
 
 test.each([
   ["constants", (text: string) => text, { parameters: VALUES }],

@@ -25,7 +25,7 @@ test("rounding never wraps a coordinate onto the upper bound", () => {
 });
 
 test("an offset takes the short way, and exactly half way keeps its sign", () => {
-  expect([98, -98, 50, -50].map((d) => shortOffset(d, 100))).toEqual([-2, 2, 50, -50]);
+  expect([98, -98, 50, -50, 498, -310].map((d) => shortOffset(d, 100))).toEqual([-2, 2, 50, -50, -2, -10]);
   expect(shortOffset(98, Infinity)).toBe(98);
 });
 

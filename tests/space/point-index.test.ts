@@ -56,11 +56,11 @@ test.each(["none", "wrap", "bounce", "network"])("queries match brute force thro
         } else if (d.chance(0.3)) {
           live.delete(i);
           index.remove(i);
-        } else index.update(i);
+        } else index.insert(i);
       }
       if (d.chance(0.01)) {
         live.forEach(change);
-        index.invalidate(capacity, (i) => live.has(i));
+        for (const i of live) index.insert(i);
       } else if (d.chance(0.005)) {
         live.clear();
         index.reset();

@@ -1,5 +1,6 @@
 /** Writes, messages, births and links, from nodes that are already lowered. JSON actions and users' code share these. */
 import { Fault } from "../../problems/fault.ts";
+import { LIMITS } from "../../problems/limits.ts";
 import type { Place } from "../../problems/problem.ts";
 import { suggest } from "../../problems/suggest.ts";
 import { js } from "../emit/code.ts";
@@ -108,7 +109,8 @@ export function remove(agent: Node): Statement[] {
 }
 
 function birthCount(count: number): number {
-  if (count >= 0 && Number.isInteger(count)) return count;
+  // The population is full long before this many.
+  if (count >= 0 && Number.isInteger(count)) return Math.min(count, LIMITS.range.most);
   throw new Fault(`Cannot spawn ${count} agents`, "A count is a whole number, 0 or more.");
 }
 

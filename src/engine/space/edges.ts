@@ -37,7 +37,11 @@ function overshoot(v: number, low: number, high: number): number {
 
 /** The difference of two coordinates, the short way round. An infinite span leaves it as it is. */
 export function shortOffset(d: number, span: number): number {
-  return d > span / 2 ? d - span : d < -span / 2 ? d + span : d;
+  const half = span / 2;
+  if (!(Math.abs(d) > half)) return d;
+  const nearer = d > 0 ? d - span : d + span;
+  // Only move_to takes an agent so far outside a torus.
+  return Math.abs(nearer) > half ? nearer - span * Math.round(nearer / span) : nearer;
 }
 
 /** In [0, 360), and never -0. */

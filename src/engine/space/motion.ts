@@ -252,8 +252,7 @@ export class Motion {
   }
 
   private shortWay(offset: number, axis: number): number {
-    const span = this.plane.bounds[axis + 2] - this.plane.bounds[axis];
-    return shortOffset(offset % span, span);
+    return shortOffset(offset, this.plane.bounds[axis + 2] - this.plane.bounds[axis]);
   }
 }
 

@@ -28,9 +28,6 @@ export class PointIndex {
   /** One for each level of nesting. */
   private readonly searches: PointSearch[];
   private nesting = 0;
-  /** Set while everything has changed: it says who, below `slots`, is present. */
-  private isLive: ((i: number) => boolean) | undefined = undefined;
-  private slots = 0;
   private builtAt = 0;
   /** Whether any agent has been found outside the torus since the last build. */
   private strays = false;
@@ -45,8 +42,8 @@ export class PointIndex {
     this.searches = [new PointSearch(this.tree, this.positions, torus)];
   }
 
+  /** Adds an agent, or notes that its x and y have changed or that its trip has begun or ended. */
   insert(i: number): void {
-    if (i >= this.slots) this.slots = i + 1;
     this.note(i, PRESENT);
   }
 
@@ -54,20 +51,11 @@ export class PointIndex {
     if (this.notes[i] !== UNCHANGED || this.tree.has(i)) this.note(i, ABSENT);
   }
 
-  /** After an agent's x and y have changed, or its trip has begun or ended. */
-  update(i: number): void {
-    if (this.notes[i] === UNCHANGED && this.tree.has(i)) this.note(i, PRESENT);
-  }
-
-  /** Everything has changed. `isLive` is asked of each slot below `slots`, or inserted since, at the next query. */
-  invalidate(slots: number, isLive: (i: number) => boolean): void {
-    this.slots = slots;
-    this.isLive = isLive;
-  }
-
   reset(): void {
-    this.invalidate(0, () => false);
-    this.rebuild();
+    while (this.notedCount > 0) this.notes[this.noted[--this.notedCount]] = UNCHANGED;
+    this.tree.drain(() => {});
+    this.build();
+    this.strays = false;
     this.nesting = 0;
   }
 
@@ -90,7 +78,6 @@ export class PointIndex {
   }
 
   private note(i: number, change: number): void {
-    if (this.isLive) return;
     if (this.notes[i] === UNCHANGED) this.noted[this.notedCount++] = i;
     this.notes[i] = change;
   }
@@ -109,7 +96,7 @@ export class PointIndex {
     let reread = 0;
     for (let level = 0; level < this.searches.length; level++) reread += this.searches[level].reread;
     const worn = tree.churn > CHURN_PER_BUILD * size || reread > REREADS_PER_BUILD * size;
-    if (this.isLive || worn || 2 * this.notedCount > size) this.rebuild();
+    if (worn || 2 * this.notedCount > size) this.rebuild();
     while (this.notedCount > 0) {
       const i = this.noted[--this.notedCount];
       if (this.notes[i] === PRESENT) tree.put(i, this.coordinate(i, 0), this.coordinate(i, 1), this.paceOf(i));
@@ -119,19 +106,22 @@ export class PointIndex {
   }
 
   private rebuild(): void {
-    const { tree, notes, isLive } = this;
+    const { tree, notes } = this;
     this.strays = false;
     tree.drain((i) => {
-      if (!isLive && notes[i] === UNCHANGED) this.stage(i);
+      if (notes[i] === UNCHANGED) this.stage(i);
     });
     while (this.notedCount > 0) {
       const i = this.noted[--this.notedCount];
-      if (!isLive && notes[i] === PRESENT) this.stage(i);
+      if (notes[i] === PRESENT) this.stage(i);
       notes[i] = UNCHANGED;
     }
-    if (isLive) for (let i = 0; i < this.slots; i++) if (isLive(i)) this.stage(i);
+    this.build();
+  }
+
+  private build(): void {
+    const { tree } = this;
     tree.build();
-    this.isLive = undefined;
     // After a reset the clock may yet be wound back.
     this.builtAt = this.motion && tree.size > 0 ? this.motion.clock.now : 0;
     for (const search of this.searches) search.reread = 0;
