@@ -2,7 +2,7 @@
 import { type Code, js, type Operand, textOf } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import type { Frame } from "../emit/frame.ts";
-import { FLOAT64, type Storage } from "../emit/storage.ts";
+import { FLOAT64, INT32, type Storage } from "../emit/storage.ts";
 import { Assembly, I32, i32, v128 } from "../vector/assembly.ts";
 
 /** Handing a job out and taking it back costs about as much as so many elements in a vector loop. */
@@ -25,6 +25,14 @@ export function share(frame: Frame, count: Operand, stretch: (frame: Frame, from
     stretch(own, js`from`, js`to`),
   );
   frame.line(js`${crew}.run(${program.declare(js`job`, js`${crew}.add(${job})`)}, ${count});`);
+}
+
+/** The sum of `part` over stretches. Parts are whole and their sum is below 2^31, so the order cannot matter. */
+export function sharedSum(frame: Frame, count: number, part: (from: Code, to: Code) => Code): Code {
+  const total = frame.program.column(js`total`, INT32, 1, { cleared: false });
+  frame.line(js`${total}[0] = 0;`);
+  share(frame, count, (own, from, to) => own.line(js`Atomics.add(${total}, 0, ${part(from, to)});`));
+  return js`${total}[0]`;
 }
 
 /** Puts numbers where every thread can read them, and gives the code that does. */

@@ -1,7 +1,8 @@
 /** The sum of a column over the living. */
-import { type Code, js } from "../emit/code.ts";
+import { type Code, js, type Operand } from "../emit/code.ts";
 import type { Frame } from "../emit/frame.ts";
 import { INT32, UINT8 } from "../emit/storage.ts";
+import { isShared, sharedSum } from "../threads/share.ts";
 import type { Column } from "../tree/world.ts";
 import { Assembly, F64, f64, f64x2, I32, i32, i32x4, simd, V128, v128 } from "./assembly.ts";
 import { DOUBLES, everyLane } from "./lanes.ts";
@@ -74,8 +75,11 @@ function sumOfBytes(frame: Frame, bytes: Code, count: number): Code {
   });
   const inVectors = count - (count % 16);
   const sum = frame.variable(js`sum`, 0);
-  for (let at = 0; at < inVectors; at += MOST_BYTES)
-    frame.line(js`${sum} += ${kernel}(${at}, ${Math.min(at + MOST_BYTES, inVectors)});`);
+  for (let at = 0; at < inVectors; at += MOST_BYTES) {
+    const vectors = (Math.min(at + MOST_BYTES, inVectors) - at) / 16;
+    const part = (first: Operand, last: Operand) => js`${kernel}(${at} + 16 * ${first}, ${at} + 16 * ${last})`;
+    frame.line(js`${sum} += ${isShared(program, count) ? sharedSum(frame, vectors, part) : part(0, vectors)};`);
+  }
   addUp(frame, sum, js`${inVectors}`, js`${count}`);
   return sum;
 }
