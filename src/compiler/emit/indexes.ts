@@ -117,7 +117,7 @@ export class Points implements Keeper {
 /** Installs the indexes that the planned searches need. They come before all other keepers, which may search them. */
 export function installIndexes(program: Emitter): void {
   const { plan, hooks } = program;
-  const searches = plan.searches();
+  const searches = plan.searches().filter(({ item }) => !plan.listers.has(item));
   for (const population of program.model.populations) {
     const of = (...kinds: string[]) =>
       searches.filter(

@@ -73,8 +73,10 @@ export function forEachItem(frame: Frame, search: Search, body: Visit, collected
     case "near":
     case "nearest": {
       const list = frame.list(INT32, mostItems(source));
-      const count = frame.constant(js`count`, findPoints(frame, search, source, list));
-      if (program.plan.isOrdered(search)) frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
+      const lister = program.plan.listers.get(search.item);
+      const count = frame.constant(js`count`, lister?.(frame, list) ?? findPoints(frame, search, source, list));
+      if (!lister && program.plan.isOrdered(search))
+        frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
       forEachListed(frame, list, count, source.kind === "near" ? excepting(source.except) : visit);
       break;
     }

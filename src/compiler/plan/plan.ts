@@ -44,6 +44,8 @@ export class Plan {
   readonly members = new Map<Local, Members>();
   /** By a search's item: the only agents that its spatial index need hold. */
   readonly pointsAmong = new Map<Local, Subset>();
+  /** By a `near` search's item: writes those in reach to a list, in an order that will do, and gives their number. */
+  readonly listers = new Map<Local, (frame: Frame, list: Code) => Code>();
   readonly ticks = new Map<Population, Strategy>();
   /** The populations whose `on_tick` may be run for many agents at once. */
   readonly sharedTurns = new Set<Population>();
