@@ -14,7 +14,15 @@ test.each(range(40))("the runs hold everyone in reach, once, seed %i", (seed) =>
   const copies = [0, 1].map(() => new Float64Array(2 * count + 1));
   const [entries, runs] = [new Int32Array(count), new Int32Array(2 * MOST_RUNS)];
   const [figures, drifts] = [new Float64Array(BIN_FIGURES), new Float64Array(2 * count + 1)];
-  const arrays = { figures, starts: new Int32Array(binCount(count) + 2), entries, copies, drifts, runs };
+  const arrays = {
+    figures,
+    starts: new Int32Array(binCount(count) + 2),
+    entries,
+    slots: new Int32Array(2 * count + 1),
+    copies,
+    drifts,
+    runs,
+  };
   const bins = new Bins({ bounds: wraps || d.chance() ? bounds : undefined, wraps }, arrays);
   const inside = (point) => point.map((v, axis) => (wraps ? wrapCoordinate(v, bounds[axis], bounds[axis + 2]) : v));
   const near = (point, step) => inside(point.map((v) => v + (seed % 2 ? d.real(-step, step) : d.whole(-step, step))));
@@ -70,6 +78,20 @@ const ACTIVATIONS = ["random", "sequential", "synchronous"];
 test.each(["wrap", "none", "bounce", "clamp"].flatMap((edge) => ACTIVATIONS.map((each) => [each, edge])))(
   "a %s flock with edge %s",
   (activation, edge) => expectAgreement(flock(activation, edge), BINNED),
+);
+
+test.each(ACTIVATIONS)(
+  "searches with no vector form, or a radius of the agent's own, under %s activation",
+  (activation) => {
+    const on_tick = [
+      add("vx", "SUM(0.01 * o.dx / o.distance for o in near('P', 3) if o.bearing < 200)"),
+      add("seen", "NEAR('P', 3 * abs(self.vx)) + SUM(o.id * RAND() for o in near('P', 2))"),
+      add("seen", "SUM(COUNT(b for b in near('P', 2) if b.vx < o.vx and b != o) for o in near('P', 3))"),
+      add("seen", "COUNT(o for o in near('P', 3) if o.id > 20 * NEAR('P', 2))"),
+      { face: "ARGMIN(o.distance for o in near('P', sight))" },
+    ];
+    return expectAgreement(flock(activation, "wrap", { on_tick }), BINNED);
+  },
 );
 
 test.each([0, -1, 13, 500])("a radius of %d, given for the run", (sight) =>

@@ -14,6 +14,7 @@ export interface Binning {
   readonly population: Population;
   /** Those whose ticks search it. The bins are right only during these. */
   readonly searchers: Set<Population>;
+  /** The typical radius of each search. */
   readonly radii: Node[];
   /** By key. */
   readonly carried: Map<string, Carried>;
@@ -39,18 +40,20 @@ export class BinsCode {
       return array;
     };
     // Every agent may leave its sorted entry for a stray's.
-    const byEntry = (prefix: Code) => shared(program.scratch(prefix, FLOAT64, NO_ENTRY + 1 + 2 * capacity));
+    const byEntry = (prefix: Code, storage = FLOAT64) =>
+      shared(program.scratch(prefix, storage, NO_ENTRY + 1 + 2 * capacity));
     this.#binning = binning;
     this.entries = program.of(population).array(js`entries`, INT32);
     this.runs = program.scratch(js`runs`, INT32, 2 * MOST_RUNS);
     program.memory.placeForEachThread(this.runs);
-    this.#coordinates = [js`binnedX`, js`binnedY`].map(byEntry);
+    this.#coordinates = [js`binnedX`, js`binnedY`].map((prefix) => byEntry(prefix));
     for (const each of carried.values()) if (this.#axisOf(each) < 0) this.#copies.set(each, byEntry(js`binned`));
     this.figures = shared(program.scratch(js`binFigures`, FLOAT64, BIN_FIGURES));
     this.starts = shared(program.scratch(js`starts`, INT32, binCount(capacity) + 2));
     const arrays = [
       js`figures: ${this.figures}, starts: ${this.starts}`,
-      js`entries: ${this.entries}, drifts: ${byEntry(js`drifts`)}, runs: ${this.runs}`,
+      js`entries: ${this.entries}, slots: ${byEntry(js`slots`, INT32)}`,
+      js`drifts: ${byEntry(js`drifts`)}, runs: ${this.runs}`,
       js`copies: [${join([...this.#coordinates, ...this.#copies.values()])}]`,
     ];
     const bounds = space?.kind === "continuous" && space.edge !== "none" ? space.bounds : undefined;
@@ -64,8 +67,13 @@ export class BinsCode {
     return this.#copies.get(carried) ?? this.#coordinates[this.#axisOf(carried)];
   }
 
+  /** To be called before each search. */
+  tidy(frame: Frame): void {
+    if (this.#changes) frame.branch(js`${this.bins}.crowded`, (inner) => this.sort(inner));
+  }
+
   /** Whether anything can change in the bins during a tick that searches them. */
-  get changes(): boolean {
+  get #changes(): boolean {
     const { population, searchers } = this.#binning;
     return searchers.size > 1 || !searchers.has(population) || !population.synchronous;
   }
@@ -117,10 +125,10 @@ export class BinsCode {
     };
     const keeper = (inputs: Iterable<Fact>, update: Keeper["join"], leave: Keeper["leave"] = () => {}): Keeper => ({
       population,
-      inputs: new Set(this.changes ? inputs : []),
+      inputs: new Set(this.#changes ? inputs : []),
       holds: "remaining",
       filled: "never",
-      join: (frame, agent) => this.changes && ifSearching(update)(frame, agent, []),
+      join: (frame, agent) => this.#changes && ifSearching(update)(frame, agent, []),
       leave: ifSearching(leave),
     });
     return [

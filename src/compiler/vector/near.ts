@@ -48,7 +48,7 @@ export class NearPass {
   run(frame: Frame, code: BinsCode, operands: readonly Code[]): Code[] {
     const { program } = frame;
     const { totals, kernel, addresses } = program.once(this, () => this.#define(program, code));
-    if (code.changes) frame.branch(js`${code.bins}.crowded`, (inner) => code.sort(inner));
+    code.tidy(frame);
     const except = this.#source.except ? js`${code.entries}[${operands[this.#uniforms.length]}]` : NO_ENTRY;
     const uniforms = this.#uniforms.map((_, k) => js`+${operands[k]}`);
     frame.line(js`${kernel}(${join([...addresses, except, ...uniforms])});`);

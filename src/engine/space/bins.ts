@@ -23,8 +23,9 @@ const READS_PER_RUN = 3;
 const LOWEST_ROW = 0.5;
 const HIGHEST_ROW = 2.5;
 const FURTHEST_DRIFT = 4;
-/** Each row in reach gives at most two runs, and the strays one more. */
-export const MOST_RUNS = 2 * ((2 * (FURTHEST_DRIFT + 1)) / LOWEST_ROW + 3) + 1;
+const MOST_ROWS = 4096;
+/** Each row gives at most two runs, and the strays one more. */
+export const MOST_RUNS = 2 * MOST_ROWS + 1;
 /** Sorting an agent costs about as much as reading so many strays. */
 const READS_PER_SORT = 16;
 
@@ -70,6 +71,8 @@ export interface BinArrays {
   readonly starts: Int32Array;
   /** By slot. */
   readonly entries: Int32Array;
+  /** By entry. */
+  readonly slots: Int32Array;
   /** By entry: x, which is NaN once the agent has gone; y; and whatever else a search reads of an agent. */
   readonly copies: readonly Float64Array[];
   /** By entry: how far the agent has moved along either axis since it was sorted. */
@@ -83,17 +86,19 @@ export class Bins {
   private readonly figures: Float64Array;
   private readonly starts: Int32Array;
   private readonly entries: Int32Array;
+  private readonly slots: Int32Array;
   private readonly copies: readonly Float64Array[];
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly drifts: Float64Array;
   private readonly runs: Int32Array;
 
-  constructor(space: BinSpace, { figures, starts, entries, copies, drifts, runs }: BinArrays) {
+  constructor(space: BinSpace, { figures, starts, entries, slots, copies, drifts, runs }: BinArrays) {
     this.space = space;
     this.figures = figures;
     this.starts = starts;
     this.entries = entries;
+    this.slots = slots;
     this.copies = copies;
     [this.xs, this.ys] = copies;
     this.drifts = drifts;
@@ -105,10 +110,13 @@ export class Bins {
     this.drifts[NO_ENTRY] = Infinity;
   }
 
-  /** A counting sort of the slots below `used` whose entry is not `NO_ENTRY`, of which there are at most `agents`. */
+  /**
+   * A counting sort of the slots below `used` whose entry is not `NO_ENTRY`, of which there are at most `agents`.
+   * `radius` is that of a typical search.
+   */
   sort(used: number, agents: number, radius: number, x: Float64Array, y: Float64Array): void {
     this.layOut(agents, radius);
-    const { figures, starts, entries, xs, ys } = this;
+    const { figures, starts, entries, slots, xs, ys } = this;
     const columns = figures[X + PLACES] | 0;
     const rows = figures[Y + PLACES] | 0;
     const originX = figures[X + ORIGIN];
@@ -132,6 +140,7 @@ export class Bins {
       if (entries[slot] === NO_ENTRY) continue;
       const entry = starts[entries[slot]]++;
       entries[slot] = entry;
+      slots[entry] = slot;
       xs[entry] = x[slot];
       ys[entry] = y[slot];
     }
@@ -157,7 +166,23 @@ export class Bins {
     return this.figures[ROOM] < 0;
   }
 
-  /** Lists runs that hold, once each, all within `radius`, which is no more than that given to `sort`. Gives their number. */
+  /** Writes the slots of the agents at most `radius` away to `out`, and gives their number. */
+  within(x: number, y: number, radius: number, out: Int32Array): number {
+    const { runs, slots, xs, ys } = this;
+    const spanX = this.figures[X + SPAN];
+    const spanY = this.figures[Y + SPAN];
+    let count = 0;
+    for (let run = 0, last = 2 * this.around(x, y, radius); run < last; run += 2)
+      for (let entry = runs[run], end = runs[run + 1]; entry < end && count < out.length; entry++) {
+        const dx = shortOffset(xs[entry] - x, spanX);
+        const dy = shortOffset(ys[entry] - y, spanY);
+        out[count] = slots[entry];
+        count += +(dx * dx + dy * dy <= radius * radius);
+      }
+    return count;
+  }
+
+  /** Lists runs that hold, once each, all within `radius`. Gives their number. */
   around(x: number, y: number, radius: number): number {
     if (!(radius >= 0)) return 0;
     const { figures, starts } = this;
@@ -189,7 +214,7 @@ export class Bins {
     const fitting = (room: number, most = MOST_ACROSS) => Math.max(1, Math.min(Math.floor(room), most));
     const [across, down, most] = [fitting(width / size), fitting(height / rowHeight), binCount(agents)];
     const split = fitting(most / (across * down), MOST_COLUMNS_PER_RADIUS);
-    const rows = fitting(Math.max(Math.sqrt(most), most / across), down);
+    const rows = fitting(Math.max(Math.sqrt(most), most / across), Math.min(down, MOST_ROWS));
     const columns = fitting(most / rows, across * split);
     this.divide(X, across * split, columns, size / split);
     this.divide(Y, down, rows, rowHeight);
@@ -240,6 +265,7 @@ export class Bins {
     this.xs[before] = NaN;
     drifts[entry] = Infinity;
     this.entries[slot] = entry;
+    this.slots[entry] = slot;
     return entry;
   }
 }
