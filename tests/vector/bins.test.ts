@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BIN_FIGURES, Bins, binCount, MOST_RUNS } from "../../src/engine/space/bins.ts";
+import { Bins, binLengths } from "../../src/engine/space/bins.ts";
 import { shortOffset, wrapCoordinate } from "../../src/engine/space/edges.ts";
 import { add, attributes, compiled, many, one, plane, set, ticks } from "../reference/harness.ts";
 import { dice, range } from "../space/dice.ts";
@@ -11,18 +11,15 @@ test.each(range(40))("the runs hold everyone in reach, once, seed %i", (seed) =>
   const bounds = [-7, 3, -7 + d.pick(1, 20, 1e5), 3 + d.pick(2, 30, 1e4)];
   const wraps = d.chance();
   const radius = d.pick(0, 0.4, 1, 3, 25, Infinity);
-  const copies = [0, 1].map(() => new Float64Array(2 * count + 1));
-  const [entries, runs] = [new Int32Array(count), new Int32Array(2 * MOST_RUNS)];
-  const [figures, drifts] = [new Float64Array(BIN_FIGURES), new Float64Array(2 * count + 1)];
-  const arrays = {
-    figures,
-    starts: new Int32Array(binCount(count) + 2),
-    entries,
-    slots: new Int32Array(2 * count + 1),
-    copies,
-    drifts,
-    runs,
-  };
+  const lengths = binLengths(count);
+  const [figures, drifts, ...copies] = ["figures", "byEntry", "byEntry", "byEntry"].map(
+    (of) => new Float64Array(lengths[of]),
+  );
+  const [starts, slots, next, previous, runs] = ["starts", "byEntry", "next", "byEntry", "runs"].map(
+    (of) => new Int32Array(lengths[of]),
+  );
+  const entries = new Int32Array(count);
+  const arrays = { figures, starts, entries, slots, copies, drifts, next, previous, runs };
   const bins = new Bins({ bounds: wraps || d.chance() ? bounds : undefined, wraps }, arrays);
   const inside = (point) => point.map((v, axis) => (wraps ? wrapCoordinate(v, bounds[axis], bounds[axis + 2]) : v));
   const near = (point, step) => inside(point.map((v) => v + (seed % 2 ? d.real(-step, step) : d.whole(-step, step))));
@@ -36,7 +33,7 @@ test.each(range(40))("the runs hold everyone in reach, once, seed %i", (seed) =>
     const [x, y] = near(points[mover], d.pick(1, 1, 1, 9));
     points[mover] = [x, y];
     bins.put(mover, x, y);
-    const found = range(bins.around(x, y, radius)).flatMap((run) =>
+    const found = range(bins.around(x, y, radius, bins.straysAround(x, y, radius))).flatMap((run) =>
       range(runs[2 * run + 1] - runs[2 * run]).map((k) => runs[2 * run] + k),
     );
     const offset = (v, axis) => shortOffset(v, wraps ? bounds[axis + 2] - bounds[axis] : Infinity);

@@ -1,4 +1,4 @@
-import { BIN_FIGURES, Bins, binCount, MOST_RUNS, NO_ENTRY } from "../../engine/space/bins.ts";
+import { Bins, binLengths } from "../../engine/space/bins.ts";
 import { type Code, join, js } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import type { Frame } from "../emit/frame.ts";
@@ -39,21 +39,22 @@ export class BinsCode {
       if (program.memory.shared) program.memory.place(array);
       return array;
     };
-    // Every agent may leave its sorted entry for a stray's.
-    const byEntry = (prefix: Code, storage = FLOAT64) =>
-      shared(program.scratch(prefix, storage, NO_ENTRY + 1 + 2 * capacity));
+    const lengths = binLengths(capacity);
+    const byEntry = (prefix: Code, storage = FLOAT64) => shared(program.scratch(prefix, storage, lengths.byEntry));
     this.#binning = binning;
     this.entries = program.of(population).array(js`entries`, INT32);
-    this.runs = program.scratch(js`runs`, INT32, 2 * MOST_RUNS);
+    this.runs = program.scratch(js`runs`, INT32, lengths.runs);
     program.memory.placeForEachThread(this.runs);
     this.#coordinates = [js`binnedX`, js`binnedY`].map((prefix) => byEntry(prefix));
     for (const each of carried.values()) if (this.#axisOf(each) < 0) this.#copies.set(each, byEntry(js`binned`));
-    this.figures = shared(program.scratch(js`binFigures`, FLOAT64, BIN_FIGURES));
-    this.starts = shared(program.scratch(js`starts`, INT32, binCount(capacity) + 2));
+    this.figures = shared(program.scratch(js`binFigures`, FLOAT64, lengths.figures));
+    this.starts = shared(program.scratch(js`starts`, INT32, lengths.starts));
     const arrays = [
       js`figures: ${this.figures}, starts: ${this.starts}`,
       js`entries: ${this.entries}, slots: ${byEntry(js`slots`, INT32)}`,
       js`drifts: ${byEntry(js`drifts`)}, runs: ${this.runs}`,
+      js`next: ${shared(program.scratch(js`nextStray`, INT32, lengths.next))}`,
+      js`previous: ${byEntry(js`previousStray`, INT32)}`,
       js`copies: [${join([...this.#coordinates, ...this.#copies.values()])}]`,
     ];
     const bounds = space?.kind === "continuous" && space.edge !== "none" ? space.bounds : undefined;
@@ -67,13 +68,8 @@ export class BinsCode {
     return this.#copies.get(carried) ?? this.#coordinates[this.#axisOf(carried)];
   }
 
-  /** To be called before each search. */
-  tidy(frame: Frame): void {
-    if (this.#changes) frame.branch(js`${this.bins}.crowded`, (inner) => this.sort(inner));
-  }
-
   /** Whether anything can change in the bins during a tick that searches them. */
-  get #changes(): boolean {
+  get changes(): boolean {
     const { population, searchers } = this.#binning;
     return searchers.size > 1 || !searchers.has(population) || !population.synchronous;
   }
@@ -83,11 +79,9 @@ export class BinsCode {
     const { population, radii } = this.#binning;
     const code = program.of(population);
     const fill = (own: Frame) => {
-      own.count(js`slot`, 0, code.used, (each, slot) => {
-        // Those born in a synchronous tick are not found until it ends.
-        const counted = code.counted ? js` & ${code.counted}[${slot}]` : js``;
-        each.line(js`${this.entries}[${slot}] = +(${code.isAlive(slot)})${counted};`);
-      });
+      own.count(js`slot`, 0, code.used, (each, slot) =>
+        each.line(js`${this.entries}[${slot}] = +(${code.isAlive(slot)});`),
+      );
       const radius = js`Math.max(${join(radii.map((node) => own.value(node)))})`;
       const position = population.position.map((column) => code.column(column));
       own.line(js`${this.bins}.sort(${code.used}, ${code.roster}.alive, ${radius}, ${join(position)});`);
@@ -125,10 +119,10 @@ export class BinsCode {
     };
     const keeper = (inputs: Iterable<Fact>, update: Keeper["join"], leave: Keeper["leave"] = () => {}): Keeper => ({
       population,
-      inputs: new Set(this.#changes ? inputs : []),
+      inputs: new Set(this.changes ? inputs : []),
       holds: "remaining",
       filled: "never",
-      join: (frame, agent) => this.#changes && ifSearching(update)(frame, agent, []),
+      join: (frame, agent) => this.changes && ifSearching(update)(frame, agent, []),
       leave: ifSearching(leave),
     });
     return [

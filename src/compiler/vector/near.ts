@@ -48,10 +48,10 @@ export class NearPass {
   run(frame: Frame, code: BinsCode, operands: readonly Code[]): Code[] {
     const { program } = frame;
     const { totals, kernel, addresses } = program.once(this, () => this.#define(program, code));
-    code.tidy(frame);
     const except = this.#source.except ? js`${code.entries}[${operands[this.#uniforms.length]}]` : NO_ENTRY;
-    const uniforms = this.#uniforms.map((_, k) => js`+${operands[k]}`);
-    frame.line(js`${kernel}(${join([...addresses, except, ...uniforms])});`);
+    const uniforms = this.#uniforms.map((_, k) => frame.constant(js`uniform`, js`+${operands[k]}`));
+    const strays = code.changes ? js`${code.bins}.straysAround(${join(uniforms.slice(0, 3))})` : 0;
+    frame.line(js`${kernel}(${join([...addresses, strays, except, ...uniforms])});`);
     return this.#kinds.map((_, k) => frame.constant(js`total`, js`${totals}[${k}]`));
   }
 
@@ -63,7 +63,7 @@ export class NearPass {
     const totals = program.scratch(js`totals`, FLOAT64, 2 * this.#kinds.length);
     program.memory.placeForEachThread(totals);
     const uniforms = this.#uniforms.map((_, k) => js`uniform${k}`);
-    const parameters = [js`runsAt`, js`totalsAt`, js`except`, ...uniforms];
+    const parameters = [js`runsAt`, js`totalsAt`, js`strays`, js`except`, ...uniforms];
     const kernel = program.kernel(js`foldNear`, this.#assemble(program, code), parameters, (frame) =>
       this.#scalar(frame, code, totals, uniforms),
     );
@@ -77,7 +77,7 @@ export class NearPass {
     const fold = (inner: Frame, k: number, lane: Operand, value: Code) =>
       inner.line(js`${inLane(k, lane)} = ${FOLDS[this.#kinds[k]].emit([inLane(k, lane), value], inner)};`);
     for (const [k, kind] of kinds) frame.line(js`${inLane(k, 0)} = ${inLane(k, 1)} = ${STARTS[kind]};`);
-    const runs = frame.constant(js`runs`, js`${code.bins}.around(${join(uniforms.slice(0, 3))})`);
+    const runs = frame.constant(js`runs`, js`${code.bins}.around(${join(uniforms.slice(0, 3))}, strays)`);
     frame.count(js`run`, 0, runs, (outer, run) => {
       const start = outer.constant(js`start`, js`${code.runs}[2 * ${run}]`);
       outer.count(js`entry`, start, js`${code.runs}[2 * ${run} + 1]`, (inner, entry) => {
@@ -105,9 +105,10 @@ export class NearPass {
   }
 
   #assemble(program: Emitter, code: BinsCode): Assembly {
-    const assembly = new Assembly([I32, I32, I32, ...this.#uniforms.map((): typeof F64 => F64)]);
-    const [runsAt, totalsAt, except, ...uniforms] = assembly.parameters;
-    const lastRun = listRuns(program, assembly, code, runsAt, uniforms);
+    const assembly = new Assembly([I32, I32, I32, I32, ...this.#uniforms.map((): typeof F64 => F64)]);
+    const [runsAt, totalsAt, strays, except, ...uniforms] = assembly.parameters;
+    const afterStrays = i32.add(runsAt, i32.multiply(strays, i32.constant(RUN_BYTES)));
+    const lastRun = listRuns(program, assembly, code, afterStrays, uniforms);
     const totals = this.#kinds.map((kind) => assembly.variable(V128, everyLane(DOUBLES, STARTS[kind])));
     const words = (...values: number[]) => assembly.hoist(v128.constant(Int32Array.from(values)));
 

@@ -1,5 +1,5 @@
 /** The vector form of `Bins.around`, which is its scalar form. Where agents are few, it is most of a search's cost. */
-import { DRIFT, END, FIRST_STRAY, MARGIN, NUMBERS, ORIGIN, PLACES, SCALE, SHIFT } from "../../engine/space/bins.ts";
+import { DRIFT, MARGIN, NUMBERS, ORIGIN, PLACES, SCALE, SHIFT } from "../../engine/space/bins.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import { FLOAT64, INT32 } from "../emit/storage.ts";
 import { type Assembly, f64, f64x2, I32, i32, i32x4, V128, v128, type Wasm } from "./assembly.ts";
@@ -55,7 +55,6 @@ export function listRuns(
       const next = i32.add(row.get, columns);
       row.set(i32.select(next, ZERO, i32.less(next, i32.multiply(rows, columns))));
     });
-    list(...[FIRST_STRAY, END].map((figure) => i32.fromDouble(f64.load(ZERO, addressOf(figure)))));
   });
   return listed.get;
 }

@@ -5,7 +5,7 @@
  *
  * Sorting starts afresh with each tick, so the order of the entries follows from the run's state alone. An agent that
  * moves keeps its entry, and searches widen by the furthest that any has gone. One that goes far, or is new, becomes a
- * stray: it gets an entry after all the sorted ones, which every search reads.
+ * stray: it gets an entry after all the sorted ones, in a list that hangs from its bin.
  */
 import { shortOffset } from "./edges.ts";
 import type { Bounds } from "./motion.ts";
@@ -22,12 +22,8 @@ const READS_PER_RUN = 3;
 // In radii.
 const LOWEST_ROW = 0.5;
 const HIGHEST_ROW = 2.5;
-const FURTHEST_DRIFT = 4;
+const FURTHEST_DRIFT = 2;
 const MOST_ROWS = 4096;
-/** Each row gives at most two runs, and the strays one more. */
-export const MOST_RUNS = 2 * MOST_ROWS + 1;
-/** Sorting an agent costs about as much as reading so many strays. */
-const READS_PER_SORT = 16;
 
 /** Bins are numbered from about the middle of this range, and the outermost hold all that lies beyond. */
 export const NUMBERS = 2 ** 31 - 2;
@@ -46,15 +42,22 @@ export const PLACES = 6;
 const SPAN = 8;
 export const DRIFT = 10;
 const DRIFT_LIMIT = 11;
-export const FIRST_STRAY = 12;
-export const END = 13;
-/** How many more strays it takes for sorting afresh to cost less than reading them. */
-const ROOM = 14;
-export const BIN_FIGURES = 15;
+const FIRST_STRAY = 12;
+const STRAYS = 13;
+const FIGURES = 14;
 const X = 0;
 const Y = 1;
 
-export const binCount = (agents: number) => BINS_PER_AGENT * agents + FEWEST_BINS;
+const binCount = (agents: number) => BINS_PER_AGENT * agents + FEWEST_BINS;
+
+/** The length of each of `BinArrays`. */
+export function binLengths(capacity: number) {
+  // Every agent may leave its sorted entry for a stray's.
+  const byEntry = NO_ENTRY + 1 + 2 * capacity;
+  const [starts, next] = [binCount(capacity) + 2, byEntry + binCount(capacity)];
+  // A row gives at most two runs, and a stray is one. One more is written before it is known to be empty.
+  return { figures: FIGURES, byEntry, starts, next, runs: 2 * (2 * MOST_ROWS + capacity + 1) };
+}
 
 const numbered = (bin: number) => Math.max(0, Math.min(bin, NUMBERS)) | 0;
 
@@ -77,6 +80,9 @@ export interface BinArrays {
   readonly copies: readonly Float64Array[];
   /** By entry: how far the agent has moved along either axis since it was sorted. */
   readonly drifts: Float64Array;
+  /** The strays' lists. The nodes are the entries, and after them in `next` the bins. */
+  readonly next: Int32Array;
+  readonly previous: Int32Array;
   /** The start and the end of each run that a search has found. */
   readonly runs: Int32Array;
 }
@@ -91,9 +97,11 @@ export class Bins {
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly drifts: Float64Array;
+  private readonly next: Int32Array;
+  private readonly previous: Int32Array;
   private readonly runs: Int32Array;
 
-  constructor(space: BinSpace, { figures, starts, entries, slots, copies, drifts, runs }: BinArrays) {
+  constructor(space: BinSpace, { figures, starts, entries, slots, copies, drifts, next, previous, runs }: BinArrays) {
     this.space = space;
     this.figures = figures;
     this.starts = starts;
@@ -102,11 +110,13 @@ export class Bins {
     this.copies = copies;
     [this.xs, this.ys] = copies;
     this.drifts = drifts;
+    this.next = next;
+    this.previous = previous;
     this.runs = runs;
   }
 
   reset(): void {
-    this.figures[FIRST_STRAY] = this.figures[END] = NO_ENTRY + 1;
+    this.layOut(0, 0);
     this.drifts[NO_ENTRY] = Infinity;
   }
 
@@ -144,7 +154,7 @@ export class Bins {
       xs[entry] = x[slot];
       ys[entry] = y[slot];
     }
-    this.drifts.fill(0, NO_ENTRY + 1, figures[END]);
+    this.drifts.fill(0, NO_ENTRY + 1, figures[FIRST_STRAY]);
   }
 
   /** After a move or a birth. */
@@ -162,17 +172,13 @@ export class Bins {
     this.xs[this.entries[slot]] = NaN;
   }
 
-  get crowded(): boolean {
-    return this.figures[ROOM] < 0;
-  }
-
   /** Writes the slots of the agents at most `radius` away to `out`, and gives their number. */
   within(x: number, y: number, radius: number, out: Int32Array): number {
     const { runs, slots, xs, ys } = this;
     const spanX = this.figures[X + SPAN];
     const spanY = this.figures[Y + SPAN];
     let count = 0;
-    for (let run = 0, last = 2 * this.around(x, y, radius); run < last; run += 2)
+    for (let run = 0, last = 2 * this.around(x, y, radius, this.straysAround(x, y, radius)); run < last; run += 2)
       for (let entry = runs[run], end = runs[run + 1]; entry < end && count < out.length; entry++) {
         const dx = shortOffset(xs[entry] - x, spanX);
         const dy = shortOffset(ys[entry] - y, spanY);
@@ -182,8 +188,13 @@ export class Bins {
     return count;
   }
 
-  /** Lists runs that hold, once each, all within `radius`. Gives their number. */
-  around(x: number, y: number, radius: number): number {
+  /** Begins a search's list of runs with the strays that may be in reach, and gives their number. */
+  straysAround(x: number, y: number, radius: number): number {
+    return this.figures[STRAYS] > 0 && radius >= 0 ? this.listStrays(x, y, radius) | 0 : 0;
+  }
+
+  /** Ends the list, whose runs then hold everyone in reach once. Gives their number. */
+  around(x: number, y: number, radius: number, strays: number): number {
     if (!(radius >= 0)) return 0;
     const { figures, starts } = this;
     const columns = figures[X + PLACES] | 0;
@@ -194,19 +205,41 @@ export class Bins {
     const first = left % columns;
     const last = first + Math.min(this.binOf(X, x + reach, MARGIN) - left + 1, columns);
     const height = Math.min(this.binOf(Y, y + reach, MARGIN) - top + 1, rows);
-    let listed = 0;
+    let listed = strays;
     for (let k = 0, row = (top % rows) * columns; k < height; k++) {
       listed = this.list(starts[row + first], starts[row + Math.min(last, columns)], listed);
       if (last > columns) listed = this.list(starts[row], starts[row + last - columns], listed);
       row += columns;
       if (row === rows * columns) row = 0;
     }
-    return this.list(figures[FIRST_STRAY], figures[END], listed);
+    return listed;
+  }
+
+  private listStrays(x: number, y: number, radius: number): number {
+    const { figures, next, previous } = this;
+    const columns = figures[X + PLACES] | 0;
+    const rows = figures[Y + PLACES] | 0;
+    const left = this.binOf(X, x - radius, -MARGIN);
+    const top = this.binOf(Y, y - radius, -MARGIN);
+    const width = Math.min(this.binOf(X, x + radius, MARGIN) - left + 1, columns);
+    const height = Math.min(this.binOf(Y, y + radius, MARGIN) - top + 1, rows);
+    let listed = 0;
+    for (let down = 0; down < height; down++) {
+      const row = previous.length + ((top + down) % rows) * columns;
+      for (let across = 0, column = left % columns; across < width; across++) {
+        for (let entry = next[row + column]; entry !== NO_ENTRY; entry = next[entry])
+          listed = this.list(entry, entry + 1, listed);
+        if (++column === columns) column = 0;
+      }
+    }
+    return listed;
   }
 
   private layOut(agents: number, radius: number): void {
     const { figures } = this;
     const { bounds } = this.space;
+    const firstBin = this.previous.length;
+    if (figures[STRAYS] > 0) this.next.fill(NO_ENTRY, firstBin, firstBin + figures[X + PLACES] * figures[Y + PLACES]);
     const size = radius > 0 ? Math.min(Math.max(radius, 1e-100), 1e300) : 1;
     const [width, height] = [X, Y].map((axis) => (bounds ? bounds[axis + 2] - bounds[axis] : Infinity));
     const best = bounds ? Math.sqrt((READS_PER_RUN * width * height) / (agents + 1)) : size;
@@ -220,8 +253,8 @@ export class Bins {
     this.divide(Y, down, rows, rowHeight);
     figures[DRIFT] = 0;
     figures[DRIFT_LIMIT] = FURTHEST_DRIFT * size;
-    figures[FIRST_STRAY] = figures[END] = NO_ENTRY + 1 + agents;
-    figures[ROOM] = Math.sqrt(2 * READS_PER_SORT * agents) + FEWEST_BINS;
+    figures[FIRST_STRAY] = NO_ENTRY + 1 + agents;
+    figures[STRAYS] = 0;
   }
 
   private list(start: number, end: number, listed: number): number {
@@ -249,21 +282,35 @@ export class Bins {
 
   /** Gives the entry of an agent that seems to have drifted further than any other. */
   private goFurther(slot: number, x: number, y: number): number {
-    const { figures, drifts } = this;
-    const before = this.entries[slot];
-    if (before >= figures[FIRST_STRAY]) return before;
-    const across = Math.abs(shortOffset(x - this.xs[before], figures[X + SPAN]));
-    const drift = drifts[before] + Math.max(across, Math.abs(shortOffset(y - this.ys[before], figures[Y + SPAN])));
+    const { figures, drifts, next, previous } = this;
+    let entry = this.entries[slot];
+    const across = Math.abs(shortOffset(x - this.xs[entry], figures[X + SPAN]));
+    const drift = drifts[entry] + Math.max(across, Math.abs(shortOffset(y - this.ys[entry], figures[Y + SPAN])));
     if (drift <= figures[DRIFT_LIMIT]) {
-      drifts[before] = drift;
+      drifts[entry] = drift;
       figures[DRIFT] = Math.max(figures[DRIFT], drift);
-      return before;
+      return entry;
     }
-    figures[ROOM]--;
-    const entry = figures[END]++;
+    if (entry < figures[FIRST_STRAY]) entry = this.makeStray(slot);
+    else {
+      next[previous[entry]] = next[entry];
+      previous[next[entry]] = previous[entry];
+    }
+    const columns = figures[X + PLACES] | 0;
+    const row = this.binOf(Y, y, 0) % (figures[Y + PLACES] | 0);
+    const bin = previous.length + row * columns + (this.binOf(X, x, 0) % columns);
+    next[entry] = next[bin];
+    previous[entry] = bin;
+    previous[next[entry]] = next[bin] = entry;
+    return entry;
+  }
+
+  private makeStray(slot: number): number {
+    const before = this.entries[slot];
+    const entry = (this.figures[FIRST_STRAY] + this.figures[STRAYS]++) | 0;
     for (const copy of this.copies) copy[entry] = copy[before];
     this.xs[before] = NaN;
-    drifts[entry] = Infinity;
+    this.drifts[entry] = Infinity;
     this.entries[slot] = entry;
     this.slots[entry] = slot;
     return entry;

@@ -117,7 +117,6 @@ class Binner {
     this.#plan.listers.set(item, (frame, list) => {
       const code = codeOf(frame.program, binning);
       const operands = [source.x, source.y, source.radius].map((node) => frame.settled(node));
-      code.tidy(frame);
       const count = frame.constant(js`found`, js`${code.bins}.within(${join(operands)}, ${list})`);
       if (!onlySummed && this.#plan.isOrdered(search))
         frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
