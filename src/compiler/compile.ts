@@ -6,6 +6,7 @@ import type { ExtensionFactory } from "./extension.ts";
 import { loadExtensions } from "./extensions.ts";
 import type { CompiledModel, CompileOptions, Execution, StartOptions } from "./interface.ts";
 import { lowerModel } from "./lower/model.ts";
+import type { PlanOptions } from "./plan/plan.ts";
 import { planModel } from "./plan/planner.ts";
 import { Build } from "./run/build.ts";
 import { type Layouts, layoutsOf } from "./run/layouts.ts";
@@ -29,15 +30,18 @@ export async function compileModel(model: CheckedModel, options: CompileOptions 
   const extensions = await loadExtensions(model, options);
   const { program, problems } = analyse(model, extensions);
   if (problems.some(({ severity }) => severity === "error")) throw new TeemError("input", problems);
-  return new Program(program, problems, extensions, options);
+  const native = model.populations.some(({ tick }) => tick) ? await import("./native/translate.ts") : undefined;
+  return new Program(program, problems, extensions, { ...options, translate: native?.translate });
 }
+
+type ProgramOptions = CompileOptions & Pick<PlanOptions, "translate">;
 
 class Program implements CompiledModel {
   readonly model: CheckedModel;
   readonly problems: readonly Problem[];
   readonly #lowered: LoweredModel;
   readonly #extensions: readonly ExtensionFactory[];
-  readonly #options: CompileOptions;
+  readonly #options: ProgramOptions;
   readonly #layouts: Layouts;
   readonly #defaults: Readonly<Record<string, number>>;
   readonly #builds = new Map<string, Build>();
@@ -46,7 +50,7 @@ class Program implements CompiledModel {
     lowered: LoweredModel,
     problems: readonly Problem[],
     extensions: readonly ExtensionFactory[],
-    options: CompileOptions,
+    options: ProgramOptions,
   ) {
     const { model } = lowered;
     this.model = model;
@@ -96,8 +100,8 @@ class Program implements CompiledModel {
     const key = JSON.stringify([varying, observed]);
     let build = this.#builds.get(key);
     if (!build) {
-      const { without, startHelper } = this.#options;
-      const options = { observed, threads: (startHelper && this.#options.threads) || 1 };
+      const { without, translate, startHelper } = this.#options;
+      const options = { observed, translate, threads: (startHelper && this.#options.threads) || 1 };
       const lowered =
         varying.length > 0
           ? lowerModel(this.model, { varying: new Set(varying), extensions: this.#extensions }).program

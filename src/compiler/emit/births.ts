@@ -83,7 +83,7 @@ export function emitSpawn(
   const from = parent && frame.settled(parent);
   frame.at(where);
   const child = frame.constant(js`child`, js`${code.roster}.claim()`);
-  const serial = frame.constant(js`serial`, js`${code.roster}.lastSerial`);
+  const serial = frame.constant(js`serial`, code.counter("lastSerial"));
   const set = (column: Column, value: Operand, at = frame) =>
     code.has(column) && at.line(js`${code.column(column)}[${child}] = ${value};`);
 
@@ -100,7 +100,7 @@ export function emitSpawn(
   for (const { column, given, wanted } of overrides) frame.branch(wanted, (inner) => set(column, given, inner));
 
   frame.line(js`${code.serialOf(child)} = ${serial};`);
-  frame.line(js`${code.roster}.alive++;`);
+  frame.line(js`${code.counter("alive")}++;`);
   bearInCensus(frame, population, child, leaf);
   for (const keeper of keepersHolding(frame, population, "living")) keeper.join(frame, child);
   const stage = (inner: Frame) => {
@@ -146,7 +146,7 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
     if (program.plan.hasLinks(network)) program.linksOf(network).dropAll(frame, population, agent);
   for (const keeper of keepersHolding(frame, population, "living", "remaining")) keeper.leave(frame, agent, []);
   frame.line(js`${code.serialOf(agent)} = 0;`);
-  frame.line(js`${code.roster}.alive--;`);
+  frame.line(js`${code.counter("alive")}--;`);
   // One whom a synchronous tick can still see is counted, and keeps its slot, until the tick ends.
   const release = (inner: Frame) => inner.line(js`${code.roster}.release(${agent});`);
   const depart = (inner: Frame) => {

@@ -56,6 +56,9 @@ export class Emitter {
   readonly trips: TripCode;
   /** The bytes of all arrays that a run fills as soon as it starts. */
   startingBytes = 0;
+  /** Every name that is declared outside the functions. */
+  readonly #names = [js`clock`, js`variables`, js`parameters`, js`phase`];
+  #namesWanted = false;
   readonly #places: Place[] = [];
   readonly #parts = new Map<unknown, unknown>();
 
@@ -121,9 +124,23 @@ export class Emitter {
     return this.#places.push({ path: place.path, offset: place.offset }) - 1;
   }
 
+  /** Code that gives an object of all the program's names. */
+  names(): Code {
+    this.#namesWanted = true;
+    return js`names()`;
+  }
+
+  /** Nothing may be declared after this. */
+  finish(): void {
+    this.memory.finish();
+    if (this.#namesWanted)
+      this.#functions.line(js`function names() { return { ${join([...this.#names, ...this.source.bound])} }; }`);
+  }
+
   /** A constant of the program. */
   declare(prefix: Code, value: Code): Code {
     const name = this.source.name(prefix);
+    this.#names.push(name);
     this.#declarations.line(js`const ${name} = ${value};`);
     return name;
   }
@@ -143,6 +160,7 @@ export class Emitter {
   /** An array that is neither reset nor saved. Each thread has its own, unless `memory` is asked to place it. */
   scratch(prefix: Code, storage: Storage, length: number): Code {
     const name = this.source.name(prefix);
+    this.#names.push(name);
     const number = this.memory.declare(name, storage, length);
     this.#declarations.line(js`const ${name} = arena.array(${storage.array}, ${length}, ${number});`);
     return name;
@@ -190,6 +208,7 @@ export class Emitter {
   /** Defines a function. A fault inside it is given its place, and the acting agent. */
   define(name: Code, parameters: readonly Code[], context: Context, fill: (frame: Frame) => void): Code {
     const activation = new Activation();
+    this.#names.push(name);
     const outer = new Frame(this, this.#functions.nest(js`function ${name}(${join(parameters)})`), context, activation);
     const frame = outer.detached();
     const { actor } = context;

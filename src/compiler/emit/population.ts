@@ -1,5 +1,5 @@
-import { Census } from "../../engine/agents/census.ts";
-import { Roster } from "../../engine/agents/roster.ts";
+import { Census, FIGURES } from "../../engine/agents/census.ts";
+import { bookLength, COUNTER, Roster } from "../../engine/agents/roster.ts";
 import { STREAM_WORDS } from "../../engine/random/stream.ts";
 import { Motion, type SavedMotion } from "../../engine/space/motion.ts";
 import type { Leaves } from "../tree/chart.ts";
@@ -55,10 +55,11 @@ export class PopulationCode {
     if (population.mortal) this.serials = program.scratch(js`serials`, INT32, capacity);
     const roster = program.construct(Roster, js`Roster`, [
       source.bind(shape, js`shape`),
+      program.scratch(js`books`, INT32, bookLength(capacity)),
       this.serials ?? js`undefined`,
     ]);
     this.roster = program.declare(js`roster`, program.stateful(this.label("roster"), roster));
-    this.used = population.isBorn ? js`${this.roster}.used` : js`${declared.count}`;
+    this.used = population.isBorn ? this.counter("used") : js`${declared.count}`;
     this.key = program.streamKey(`population/${name}`);
     this.#streams = this.array(js`streams`, INT32, {
       saved: this.label("streams"),
@@ -82,7 +83,13 @@ export class PopulationCode {
     }
     if (population.synchronous && population.mortal) this.counted = this.array(js`counted`, UINT8);
 
-    const census = program.construct(Census, js`Census`, [clock, population.type.states.length]);
+    const states = population.type.states.length;
+    const counts = [states, states + 1].map((length) => program.scratch(js`counts`, INT32, length));
+    const census = program.construct(Census, js`Census`, [
+      clock,
+      ...counts,
+      program.scratch(js`figures`, FLOAT64, states * FIGURES),
+    ]);
     this.census = program.declare(js`census`, program.stateful(this.label("census"), census));
     this.entered = this.array(js`entered`, FLOAT64, { saved: this.label("entered"), width: chart.levels });
     this.history = this.array(js`history`, INT32, { saved: this.label("history"), width: chart.rememberedCount });
@@ -97,6 +104,10 @@ export class PopulationCode {
         js`${source.bind(statefulMotion, js`statefulMotion`)}(${this.motion}, ${this.roster})`,
       ),
     );
+  }
+
+  counter(name: keyof typeof COUNTER): Code {
+    return js`${this.roster}.counters[${COUNTER[name]}]`;
   }
 
   /** A name in checkpoints. */

@@ -112,5 +112,6 @@ export function emitProgram(plan: Plan): Emitter {
     body.line(js`const ${program.external(operator)} = externals[${k}];`);
   const functions = js`seedRun, initialise, resume, reconsider, runInstants, sample, restartStatistics`;
   body.line(js`return { clock, part, populations, patches: ${list(patches)}, links: ${list(links)}, ${functions} };`);
+  program.finish();
   return program;
 }

@@ -28,6 +28,10 @@ export class Source {
     return name;
   }
 
+  get bound(): Code[] {
+    return [...this.#bindings.values()];
+  }
+
   /** Nothing may be added once this has been read. */
   get text(): string {
     this.#text ??= this.#whole.print().join("\n");

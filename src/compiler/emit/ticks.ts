@@ -142,7 +142,8 @@ export function defineTick(program: Emitter, behaviour: Behaviour, afterTurn?: C
   const { population } = behaviour;
   const { hooks, plan } = program;
   return program.define(program.source.name(js`tick`), [js`beat`], { tickOf: population }, (frame) => {
-    const turns = (inner: Frame) => takeTurns(inner, behaviour, js`beat`, afterTurn);
+    const inOrder = (inner: Frame) => takeTurns(inner, behaviour, js`beat`, afterTurn);
+    const turns = (inner: Frame) => (plan.turns.get(population) ?? inOrder)(inner, inOrder);
     const plain = population.synchronous ? (inner: Frame) => commitTick(inner, population, turns) : turns;
     (plan.ticks.get(population) ?? plain)(frame, plain);
     const after = frame.with({ tickOf: undefined });

@@ -2,6 +2,7 @@ import type { Code } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import type { Frame } from "../emit/frame.ts";
 import { FLOAT64, INT32, type Storage, storageFor, UINT8, UINT16 } from "../emit/storage.ts";
+import type { translate } from "../native/translate.ts";
 import type { Body, Local, Node, Search, Statement } from "../tree/nodes.ts";
 import type { LoweredModel, PatchBehaviour, Routine } from "../tree/program.ts";
 import { populationOf, traitsOf } from "../tree/traits.ts";
@@ -13,6 +14,8 @@ export interface PlanOptions {
   /** Whether the program tells an `Observer`. */
   readonly observed: boolean;
   readonly threads: number;
+  /** Loaded only for a model with ticks. */
+  readonly translate?: typeof translate;
 }
 
 /** Emits something in another way. It is given the plain way, to wrap or to fall back on. */
@@ -49,6 +52,8 @@ export class Plan {
   readonly ticks = new Map<Population, Strategy>();
   /** The populations whose `on_tick` may be run for many agents at once. */
   readonly sharedTurns = new Set<Population>();
+  /** For the part of a tick in which the agents take their turns. */
+  readonly turns = new Map<Population, Strategy>();
   readonly patchTicks = new Map<PatchBehaviour, Strategy>();
   /** For a random activation: the loop over `order`, made of plain loops over stretches of it. */
   readonly turnLoops = new Map<

@@ -9,6 +9,7 @@ import { keyedGroups } from "./rules/groups.ts";
 import { linkTallies } from "./rules/link-tallies.ts";
 import { memberSets } from "./rules/member-sets.ts";
 import { narrowColumns } from "./rules/narrow-columns.ts";
+import { nativeTurns } from "./rules/native-turns.ts";
 import { nearestAmong } from "./rules/nearest-among.ts";
 import { patchSweeps } from "./rules/patch-sweeps.ts";
 import { rememberedQueries } from "./rules/remembered-queries.ts";
@@ -45,6 +46,7 @@ export const RULES: readonly Rule[] = [
   keyedGroups,
   nearestAmong,
   sharedTurns,
+  nativeTurns,
 ];
 
 export function planModel(model: LoweredModel, options: PlanOptions, without: readonly string[] | "all" = []): Plan {

@@ -4,9 +4,10 @@
 export type Wasm = number | readonly Wasm[];
 
 export const I32 = 0x7f;
+export const I64 = 0x7e;
 export const F64 = 0x7c;
 export const V128 = 0x7b;
-export type ValueType = typeof I32 | typeof F64 | typeof V128;
+export type ValueType = typeof I32 | typeof I64 | typeof F64 | typeof V128;
 
 const NO_RESULT = 0x40;
 const END = 0x0b;
@@ -170,20 +171,29 @@ export class Assembly {
   }
 }
 
-/** A module that imports `run.memory`, of exactly so many pages, and exports each function under its position. */
-export function encodeModule(functions: readonly Assembly[], pages: number, shared: boolean): Uint8Array {
+/**
+ * A module that imports `run.memory`, of exactly so many pages, and exports each function under its position.
+ * With `helper` for its signature, it also imports `run.helper`, which is function 0.
+ */
+export function encodeModule(
+  functions: readonly Assembly[],
+  pages: number,
+  shared: boolean,
+  helper?: Assembly,
+): Uint8Array {
   const section = (id: number, items: readonly Wasm[]) => [id, sized(list(items))];
   const each = (describe: (assembly: Assembly, index: number) => Wasm) => functions.map(describe);
   const limits = [shared ? 0x03 : 0x01, unsigned(pages), unsigned(pages)];
-  const types = each(({ signature }) => signature);
+  const types = [...functions, ...(helper ? [helper] : [])].map(({ signature }) => signature);
+  const imported = helper ? [[name("run"), name("helper"), 0x00, unsigned(functions.length)]] : [];
   const indexes = each((_, index) => unsigned(index));
-  const exports = each((_, index) => [name(`${index}`), 0x00, unsigned(index)]);
+  const exports = each((_, index) => [name(`${index}`), 0x00, unsigned(imported.length + index)]);
   const bodies = each(({ code }) => code);
   return Uint8Array.from(
     flattened([
       [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
       section(1, types),
-      section(2, [[name("run"), name("memory"), 0x02, limits]]),
+      section(2, [[name("run"), name("memory"), 0x02, limits], ...imported]),
       section(3, indexes),
       section(7, exports),
       section(10, bodies),

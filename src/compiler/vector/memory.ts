@@ -1,4 +1,4 @@
-import { type Layout, PAGE } from "../../engine/memory/arena.ts";
+import { type Layout, MOST_BYTES, PAGE } from "../../engine/memory/arena.ts";
 import type { Code } from "../emit/code.ts";
 import type { Storage } from "../emit/storage.ts";
 import { type Assembly, encodeModule } from "./assembly.ts";
@@ -12,6 +12,8 @@ const ALIGNMENT = 128;
 export class MemoryPlan implements Layout {
   bytes = SLACK * Float64Array.BYTES_PER_ELEMENT;
   readonly shared: boolean;
+  /** Whether code that is translated in the run needs every array in the memory. */
+  wantsAll = false;
   readonly places = new Map<number, { offset: number; stride: number }>();
   readonly #threads: number;
   readonly #arrays = new Map<Code, { number: number; bytes: number }>();
@@ -52,13 +54,20 @@ export class MemoryPlan implements Layout {
     return place.offset;
   }
 
+  /** Once all arrays are declared: places the rest if they are wanted, and fit. */
+  finish(): void {
+    const rest = [...this.#arrays].filter(([, { number }]) => !this.places.has(number));
+    this.wantsAll &&= rest.reduce((sum, [, { bytes }]) => sum + this.#threads * bytes, this.bytes) <= MOST_BYTES;
+    if (this.wantsAll) for (const [array] of rest) this.placeForEachThread(array);
+  }
+
   /** Gives the kernel's number. */
   addKernel(kernel: Assembly): number {
     return this.#kernels.push(kernel) - 1;
   }
 
   binary(): Uint8Array | undefined {
-    if (this.#kernels.length > 0)
+    if (this.#kernels.length > 0 || this.wantsAll)
       this.#binary ??= encodeModule(this.#kernels, Math.ceil(this.bytes / PAGE), this.shared);
     return this.#binary;
   }

@@ -20,12 +20,11 @@ export class Census implements Stateful<SavedCensus> {
   readonly figures: Float64Array;
   private readonly clock: Clock;
 
-  constructor(clock: Clock, states: number) {
+  constructor(clock: Clock, counts: Int32Array, held: Int32Array, figures: Float64Array) {
     this.clock = clock;
-    // V8 builds an array's address into machine code only if the array was made over a buffer, or is large.
-    this.counts = new Int32Array(new ArrayBuffer(4 * states));
-    this.held = new Int32Array(new ArrayBuffer(4 * (states + 1)));
-    this.figures = new Float64Array(new ArrayBuffer(8 * states * FIGURES));
+    this.counts = counts;
+    this.held = held;
+    this.figures = figures;
   }
 
   hold(size: number): void {

@@ -3,11 +3,15 @@ import { Fault } from "../../problems/fault.ts";
 import { below } from "../random/stream.ts";
 import { select } from "../statistics/order.ts";
 
-const SHORT = 24;
+export const SHORT_LIST = 24;
+
+export function sortLong(items: Int32Array, count: number): void {
+  items.subarray(0, count).sort();
+}
 
 export function sortItems(items: Int32Array, count: number): void {
-  if (count > SHORT) {
-    items.subarray(0, count).sort();
+  if (count > SHORT_LIST) {
+    sortLong(items, count);
     return;
   }
   for (let k = 1; k < count; k++) {
@@ -22,7 +26,7 @@ export function sortItems(items: Int32Array, count: number): void {
 export function pickItem(streams: Int32Array, at: number, items: Int32Array, count: number): number {
   const rank = below(streams, at, count);
   if (count === 1) return items[0];
-  if (count > SHORT) return select(items, 0, count, rank);
+  if (count > SHORT_LIST) return select(items, 0, count, rank) | 0;
   sortItems(items, count);
   return items[rank];
 }

@@ -1,3 +1,5 @@
+import { lowestBit } from "./roster.ts";
+
 function bitCount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
@@ -38,7 +40,7 @@ export class RankedSet {
     for (at <<= 5; rank >= bitCount(words[at]); at++) rank -= bitCount(words[at]);
     let word = words[at];
     for (; rank > 0; rank--) word &= word - 1;
-    return (at << 5) | (31 - Math.clz32(word & -word));
+    return (at << 5) | lowestBit(word);
   }
 
   /** Writes the members, ascending, and returns their number. */
@@ -49,8 +51,7 @@ export class RankedSet {
       if (regions[block >> 5] === 0) block |= 31;
       else if (blocks[block] > 0)
         for (let at = block << 5; at < (block + 1) << 5; at++)
-          for (let word = words[at]; word !== 0; word &= word - 1)
-            out[count++] = (at << 5) | (31 - Math.clz32(word & -word));
+          for (let word = words[at]; word !== 0; word &= word - 1) out[count++] = (at << 5) | lowestBit(word);
     }
     return count;
   }

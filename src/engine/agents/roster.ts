@@ -2,7 +2,16 @@ import { Fault } from "../../problems/fault.ts";
 import { withSeparators } from "../../problems/limits.ts";
 import type { Stateful } from "../memory/saved.ts";
 
-const LAST_SERIAL = 2 ** 31 - 1;
+export const LAST_SERIAL = 2 ** 31 - 1;
+
+/** What a roster counts. No slot from `used` up has been used; `lastSerial` is the newest agent's. */
+export const COUNTER = { used: 0, alive: 1, lastSerial: 2, free: 3, firstFreeWord: 4 } as const;
+const COUNTERS = 5;
+
+/** How many words a roster's books take. */
+export const bookLength = (capacity: number) => COUNTERS + (capacity >> 10) + (capacity >> 5) + 2;
+
+export const lowestBit = (word: number) => 31 - Math.clz32(word & (0 - word));
 
 type SavedRoster = { used: number; lastSerial: number; serials: Int32Array };
 
@@ -20,28 +29,35 @@ export class Roster implements Stateful<SavedRoster> {
   readonly initial: number;
   /** The slots of all earlier populations: added to a slot, it numbers an agent across the run. */
   readonly offset: number;
-  /** No slot from here up has been used. */
-  used = 0;
-  alive = 0;
-  /** The newest agent's serial. */
-  lastSerial = 0;
+  readonly counters: Int32Array;
   /** One more than each agent's stream key, so never the same for two; 0 in an empty slot. None if nobody is born or removed. */
   private readonly serials: Int32Array | undefined;
   private readonly maxCount: number;
   /** A bit for each free slot below `used`, and a bit for each word of those that is not 0. */
   private readonly free: Int32Array;
   private readonly freeWords: Int32Array;
-  private freeCount = 0;
-  private firstFreeWord = 0;
 
-  constructor({ name, initial, maxCount, capacity, offset }: RosterShape, serials?: Int32Array) {
+  constructor({ name, initial, maxCount, capacity, offset }: RosterShape, books: Int32Array, serials?: Int32Array) {
     this.name = name;
     this.initial = initial;
     this.maxCount = maxCount;
     this.offset = offset;
     this.serials = serials;
-    this.free = new Int32Array(serials ? (capacity >> 5) + 1 : 0);
-    this.freeWords = new Int32Array(serials ? (capacity >> 10) + 1 : 0);
+    this.counters = books.subarray(0, COUNTERS);
+    this.freeWords = books.subarray(COUNTERS, COUNTERS + (capacity >> 10) + 1);
+    this.free = books.subarray(COUNTERS + this.freeWords.length);
+  }
+
+  get used(): number {
+    return this.counters[COUNTER.used];
+  }
+
+  get alive(): number {
+    return this.counters[COUNTER.alive];
+  }
+
+  get lastSerial(): number {
+    return this.counters[COUNTER.lastSerial];
   }
 
   /** Whether a slot holds the agent with this serial. */
@@ -66,45 +82,36 @@ export class Roster implements Stateful<SavedRoster> {
 
   /** Takes the lowest free slot for the agent numbered `lastSerial`. The caller writes the serial and counts it alive. */
   claim(): number {
-    if (this.alive === this.maxCount || this.lastSerial++ === LAST_SERIAL) this.refuse();
-    if (this.freeCount === 0) return this.used++;
-    this.freeCount--;
+    const { counters } = this;
+    if (counters[COUNTER.alive] === this.maxCount || counters[COUNTER.lastSerial]++ === LAST_SERIAL) this.refuse();
+    if (counters[COUNTER.free] === 0) return counters[COUNTER.used]++;
+    const slot = this.lowestFree();
     const { free, freeWords } = this;
-    let group = this.firstFreeWord;
-    while (freeWords[group] === 0) group++;
-    this.firstFreeWord = group;
-    const words = freeWords[group];
-    const word = (group << 5) | (31 - Math.clz32(words & -words));
-    const slots = free[word];
-    free[word] = slots & (slots - 1);
-    if (free[word] === 0) freeWords[group] = words & (words - 1);
-    return (word << 5) | (31 - Math.clz32(slots & -slots));
+    const rest = free[slot >> 5] ^ (1 << slot);
+    free[slot >> 5] = rest;
+    freeWords[slot >> 10] ^= +(rest === 0) << (slot >> 5);
+    counters[COUNTER.free]--;
+    return slot;
   }
 
   /** The slot that `claim` would take. */
   nextSlot(): number {
-    if (this.freeCount === 0) return this.used;
-    const { lastSerial, maxCount, alive } = this;
-    if (alive === maxCount) return this.used;
-    const slot = this.claim();
-    this.release(slot);
-    this.lastSerial = lastSerial;
-    return slot;
+    return this.counters[COUNTER.free] === 0 ? this.used : this.lowestFree();
   }
 
   release(slot: number): void {
+    const { counters } = this;
     this.free[slot >> 5] |= 1 << slot;
     this.freeWords[slot >> 10] |= 1 << (slot >> 5);
-    this.freeCount++;
-    if (slot >> 10 < this.firstFreeWord) this.firstFreeWord = slot >> 10;
+    counters[COUNTER.free]++;
+    counters[COUNTER.firstFreeWord] = Math.min(counters[COUNTER.firstFreeWord], slot >> 10);
   }
 
   reset(): void {
     this.free.fill(0, 0, (this.used >> 5) + 1);
     this.freeWords.fill(0, 0, (this.used >> 10) + 1);
     this.serials?.fill(0, 0, this.used);
-    this.used = this.alive = this.lastSerial = this.initial;
-    this.freeCount = this.firstFreeWord = 0;
+    this.counters.fill(0).fill(this.initial, COUNTER.used, COUNTER.lastSerial + 1);
   }
 
   save(): SavedRoster {
@@ -113,11 +120,20 @@ export class Roster implements Stateful<SavedRoster> {
   }
 
   restore({ used, lastSerial, serials }: SavedRoster): void {
-    this.used = used;
-    this.lastSerial = lastSerial;
+    const { counters } = this;
+    counters[COUNTER.used] = used;
+    counters[COUNTER.lastSerial] = lastSerial;
     this.serials?.set(serials);
     for (let slot = 0; slot < serials.length; slot++) if (serials[slot] === 0) this.release(slot);
-    this.alive = used - this.freeCount;
+    counters[COUNTER.alive] = used - counters[COUNTER.free];
+  }
+
+  private lowestFree(): number {
+    const { counters, freeWords } = this;
+    while (freeWords[counters[COUNTER.firstFreeWord]] === 0) counters[COUNTER.firstFreeWord]++;
+    const group = counters[COUNTER.firstFreeWord];
+    const word = (group << 5) | lowestBit(freeWords[group]);
+    return (word << 5) | lowestBit(this.free[word]);
   }
 
   private refuse(): never {

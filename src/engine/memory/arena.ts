@@ -2,7 +2,7 @@ import type { NumberArray } from "./arrays.ts";
 
 export const PAGE = 65536;
 /** Kernels work out addresses in 32 bits, with a sign. */
-const MOST_PAGES = 2 ** 31 / PAGE;
+export const MOST_BYTES = 2 ** 31;
 
 interface Memory {
   readonly buffer: ArrayBufferLike;
@@ -56,6 +56,15 @@ export class Arena implements Sharing {
       sharing?.buffer ?? memory?.buffer ?? (layout.shared ? new SharedArrayBuffer(layout.bytes) : undefined);
   }
 
+  get shared(): boolean {
+    return this.layout.shared;
+  }
+
+  /** The functions of one more module over this memory, which may call `helper`. */
+  instantiate(binary: Uint8Array, helper: Kernel): Record<number, Kernel> {
+    return new WebAssembly.Instance(new WebAssembly.Module(binary), { run: { memory: this.memory, helper } }).exports;
+  }
+
   /** Zeroed, and costing no resident memory until it is written. */
   array<Values extends NumberArray>(
     kind: { readonly BYTES_PER_ELEMENT: number; new (buffer: ArrayBufferLike, offset: number, length: number): Values },
@@ -72,7 +81,7 @@ export class Arena implements Sharing {
 function load(layout: Layout, given?: Memory): { memory: Memory; kernels: Record<number, Kernel> } | undefined {
   const pages = Math.ceil(layout.bytes / PAGE);
   const binary = layout.binary();
-  if (!binary || pages > MOST_PAGES) return undefined;
+  if (!binary || layout.bytes > MOST_BYTES) return undefined;
   try {
     const memory = given ?? new WebAssembly.Memory({ initial: pages, maximum: pages, shared: layout.shared });
     const module = modules.get(layout) ?? new WebAssembly.Module(binary);

@@ -8,7 +8,7 @@ export type StreamKey = Int32Array;
 
 export const STREAM_WORDS = 2;
 
-function mix(word: number): number {
+export function mix(word: number): number {
   const first = Math.imul(word ^ (word >>> 16), 0x7feb352d);
   const second = Math.imul(first ^ (first >>> 15), 0x846ca68b);
   return second ^ (second >>> 16);
@@ -20,7 +20,8 @@ export function seedStream(streams: Int32Array, at: number, key: StreamKey, memb
   const first = mix((hashed + key[1]) | 0);
   streams[at] = first;
   // The state (0, 0) would never leave zero.
-  streams[at + 1] = mix(((hashed ^ key[2]) + (first ^ key[3])) | 0) || 1;
+  const second = mix(((hashed ^ key[2]) + (first ^ key[3])) | 0);
+  streams[at + 1] = second | +(second === 0);
 }
 
 /** 32 random bits, as a signed integer. */

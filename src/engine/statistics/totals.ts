@@ -5,13 +5,10 @@
  */
 
 export const TOTAL_WIDTH = 5;
-const ERROR = 1;
-const ABOVE = 2;
-const BELOW = 3;
-const UNDEFINED = 4;
+export const TOTAL = { error: 1, above: 2, below: 3, undefined: 4 } as const;
 
-function countExtreme(totals: Float64Array, at: number, value: number, sign: number): void {
-  totals[at + (value > 0 ? ABOVE : value < 0 ? BELOW : UNDEFINED)] += sign;
+export function countExtreme(totals: Float64Array, at: number, value: number, sign: number): void {
+  totals[at + (value > 0 ? TOTAL.above : value < 0 ? TOTAL.below : TOTAL.undefined)] += sign;
 }
 
 /** Adds a value, with a sign of 1, or takes it out, with -1. */
@@ -25,11 +22,12 @@ export function changeTotal(totals: Float64Array, at: number, value: number, sig
   const after = before + change;
   const taken = after - before;
   totals[at] = after;
-  totals[at + ERROR] += before - (after - taken) + (change - taken);
+  totals[at + TOTAL.error] += before - (after - taken) + (change - taken);
 }
 
 export function readTotal(totals: Float64Array, at: number): number {
-  if (totals[at + ABOVE] + totals[at + BELOW] + totals[at + UNDEFINED] === 0) return totals[at] + totals[at + ERROR];
-  if (totals[at + UNDEFINED] > 0) return NaN;
-  return (totals[at + ABOVE] > 0 ? Infinity : 0) - (totals[at + BELOW] > 0 ? Infinity : 0);
+  if (totals[at + TOTAL.above] + totals[at + TOTAL.below] + totals[at + TOTAL.undefined] === 0)
+    return totals[at] + totals[at + TOTAL.error];
+  if (totals[at + TOTAL.undefined] > 0) return NaN;
+  return (totals[at + TOTAL.above] > 0 ? Infinity : 0) - (totals[at + TOTAL.below] > 0 ? Infinity : 0);
 }
