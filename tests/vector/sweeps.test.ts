@@ -45,6 +45,24 @@ test.each(GRIDS)("Life runs in bytes on %j", async (space) => {
   await expectAgreement(cells(space, type), /\/\/ +the tick of P is done in 16 lanes/);
 });
 
+test("a cyclic automaton runs in bytes", async () => {
+  const type = {
+    attributes: attributes({ hue: "RANDINT(0, 4)" }),
+    let: { next: "(self.hue + 1) % 5" },
+    on_tick: [{ if: "ANY(o.hue == next for o in neighbours('P'))", then: [set("hue", "next")] }],
+  };
+  await expectAgreement(cells(GRIDS[4], type), /\/\/ +the tick of P is done in 16 lanes/);
+});
+
+test("a tick reads the patches around it", async () => {
+  const patches = [{ name: "food", init: "RANDINT(0, 9)", grow: { rate: 1, max: 9 } }];
+  const type = {
+    attributes: attributes({ best: "0" }),
+    on_tick: [set("best", "MAX(c.food for c in cells(2, 'disc')) - PATCH('food', -3, 1) + PATCH('food')")],
+  };
+  await expectAgreement(cells({ ...GRIDS[4], patches, patch_tick: 1 }, type), /\/\/ +the tick of P is done/);
+});
+
 const FIRE = {
   states: ["Tree", { name: "Hot" }, { name: "Lit", parent: "Hot" }, { name: "Blaze", parent: "Hot" }, "Ash"],
   attributes: attributes({ damp: "RANDINT(0, 2)", burnt: "0" }),

@@ -26,6 +26,14 @@ export const KEPT_IF: Operator = {
 export const AND: Operator = { name: "and", type: BOOLEAN, emit: ([a, b]) => js`${a} && ${b}` };
 export const OR: Operator = { name: "or", type: BOOLEAN, emit: ([a, b]) => js`${a} || ${b}` };
 
+/** The remainder of a whole number that is less than twice the divisor, as in a step round a cycle. */
+export const CYCLED: Operator = {
+  name: "cycled",
+  type: NUMBER,
+  emit: ([a, b]) => js`${a} % ${b}`,
+  range: operators.MODULO.range,
+};
+
 /** Nothing, in lanes that lack the instructions. Operands are names, and may be repeated. */
 type Form = (lanes: Lanes) => Instruction | undefined;
 
@@ -64,6 +72,12 @@ const FORMS = new Map<Operator, Form>([
   [operators.AS_NUMBER, (lanes) => (test) => v128.and(test, everyLane(lanes, 1))],
   [operators.NOT, () => v128.not],
   [SHORT_OFFSET, (lanes) => (lanes === DOUBLES ? shortOffset : undefined)],
+  [
+    CYCLED,
+    ({ instructions: { subtract, atMost } }) =>
+      (a, b) =>
+        subtract(a, v128.and(atMost(b, a), b)),
+  ],
   [CHOICE, () => (test, a, b) => v128.select(a, b, test)],
   [KEPT_IF, () => v128.and],
   [AND, () => v128.and],

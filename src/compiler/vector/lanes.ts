@@ -26,7 +26,8 @@ export interface Lanes {
   readonly count: number;
   /** The whole numbers that a lane holds; none for doubles. */
   readonly range?: Range;
-  readonly instructions: Partial<Record<InstructionName, Instruction>> & { readonly equal: Instruction };
+  readonly instructions: Partial<Record<InstructionName, Instruction>> &
+    Record<"equal" | "atMost" | "subtract", Instruction>;
   constant(values: readonly number[]): Wasm;
   /** A double in every lane. */
   splat(value: Wasm): Wasm;

@@ -7,7 +7,7 @@ import type { Column } from "../tree/world.ts";
 import { Assembly, F64, f64, f64x2, I32, i32, i32x4, simd, V128, v128 } from "./assembly.ts";
 import { DOUBLES, everyLane } from "./lanes.ts";
 
-/** A shorter column does not repay the making of a kernel. */
+/** A shorter column, or one that does not tick, does not repay the making of a kernel. */
 const FEWEST_IN_VECTORS = 512;
 /** So many bytes add up to less than 2^31. */
 const MOST_BYTES = 1 << 23;
@@ -20,7 +20,7 @@ export function sumOfColumn(frame: Frame, column: Column): Code {
   const { population } = column;
   const code = program.of(population);
   const values = code.column(column);
-  const isLong = population.capacity >= FEWEST_IN_VECTORS;
+  const isLong = !!population.declared.tick && population.capacity >= FEWEST_IN_VECTORS;
   if (isLong && code.serials) return sumOfLiving(frame, column, code.serials);
   if (isLong && program.plan.storageOf(column) === UINT8) return sumOfBytes(frame, values, population.capacity);
   const sum = frame.variable(js`sum`, 0);

@@ -4,7 +4,7 @@ import type { Frame } from "../emit/frame.ts";
 import type { Local, Node, Operator, Range, Reduction } from "../tree/nodes.ts";
 import { ADD, EQUAL, GREATER, hull, LESSER, NOT, TRUTH } from "../tree/operators.ts";
 import type { Type } from "../tree/types.ts";
-import { AND, CHOICE, hasVectorForm, KEPT_IF, OR } from "./forms.ts";
+import { AND, CHOICE, CYCLED, hasVectorForm, KEPT_IF, OR } from "./forms.ts";
 
 /** `Input` is what a kernel reads. */
 export type Term<Input> = {
@@ -50,6 +50,10 @@ export abstract class Terms<Input> {
     }
     if (node.kind !== "operation") return undefined;
     if (node.operator.name === "retype") return this.of(node.operands[0]);
+    if (node.operator.name === "remainder") {
+      const [a, b] = this.ofAll(node.operands) ?? [];
+      return a?.range && b.range && a.range.high < 2 * b.range.low ? this.apply(CYCLED, a, b) : undefined;
+    }
     const operands = hasVectorForm(node.operator) ? this.ofAll(node.operands) : undefined;
     return operands && this.apply(node.operator, ...operands);
   }
