@@ -89,7 +89,7 @@ export class Repertoire {
 
   /** What the model would refuse is left out: it matters only if the code asks for it. */
   #expose(port: Port, names: readonly Name[]): Choice[] {
-    const { lowering, population } = this.setting;
+    const { lowering, population, timings } = this.setting;
     const draft = new Draft(this.setting);
     const body = this.#lower(port, names, draft);
     if (body instanceof Refusal) return [];
@@ -98,7 +98,8 @@ export class Repertoire {
       stream: draft.hasSelf ? "actor" : "none",
       placedByCaller: true,
     } as const;
-    return [{ names, exposed: lowering.expose(body, call, draft.hasSelf ? population : undefined) }];
+    const actor = draft.hasSelf ? population : undefined;
+    return [{ names, exposed: lowering.expose(body, call, actor, !!actor && !timings.includes("later")) }];
   }
 
   #refusal(port: Port, names: readonly Name[]): Problem | undefined {

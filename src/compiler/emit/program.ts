@@ -24,10 +24,11 @@ function defineExposed(program: Emitter, { routine, parameters, stream, placedBy
   const { actor: population } = routine;
   const actor = population && { population, local: parameters[0], agent: names[0] };
   const own = actor && stream === "actor" ? program.of(actor.population).streamOf(actor.agent) : undefined;
+  const when = routine.role === "tick" ? { tickOf: population } : { anyTime: true };
   return program.define(
     name,
     [...(given ?? []), ...names],
-    { anyTime: true, actor, stream: given ?? own, placedByCaller },
+    { ...when, actor, stream: given ?? own, placedByCaller },
     fill,
   );
 }
@@ -60,6 +61,8 @@ export function emitProgram(plan: Plan): Emitter {
   const watchers = new WatcherCode(program);
   const reports = new ReportCode(program);
   const instants = new InstantCode(program, watchers);
+  // Before the ticks, which make up for what these pass by.
+  const exposed = model.exposed.map((each) => defineExposed(program, each));
   instants.define(reports);
   reports.define();
 
@@ -88,7 +91,6 @@ export function emitProgram(plan: Plan): Emitter {
     instants.activity.note(frame);
     frame.line(js`settle();`);
   });
-  const exposed = model.exposed.map((each) => defineExposed(program, each));
   const announced = [...new Set(model.externals.flatMap(({ reads = [] }) => reads))].filter(
     (fact) => program.hooks.listenersOf([fact]).length > 0,
   );

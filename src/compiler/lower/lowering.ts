@@ -112,9 +112,9 @@ export class Lowering {
   }
 
   /** Has a body compiled into a function for an extension. `actor` is the population of the first parameter, if that is `self`. */
-  expose(body: Partial<Body>, call: Omit<Exposed, "routine">, actor?: Population): Exposed {
-    // An extension may call it while the agents are initialised.
-    const exposed = { ...call, routine: this.routine("entry", body, actor) };
+  expose(body: Partial<Body>, call: Omit<Exposed, "routine">, actor?: Population, inTurn = false): Exposed {
+    // Unless it is called only in the actor's `on_tick`, it may be called even while the agents are initialised.
+    const exposed = { ...call, routine: this.routine(inTurn ? "tick" : "entry", body, actor) };
     this.exposed.push(exposed);
     return exposed;
   }
