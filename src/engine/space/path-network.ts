@@ -20,12 +20,14 @@ export interface Route {
   readonly nodes: readonly number[];
   /** The summed segment lengths up to each of `nodes`. */
   readonly along: readonly number[];
+  /** The traveller's own, which the route was chosen for. */
+  readonly speed: number;
   readonly duration: number;
   /** The most straight-line distance that one unit of length covers: a segment may be shorter than its chord. */
   readonly stretch: number;
 }
 
-/** The kept searches hold at most this many nodes between them, at about 28 bytes each. */
+/** The kept searches hold at most this many nodes between them, at about 28 bytes each, and so do the kept routes. */
 const KEPT_NODES = 2 ** 21;
 
 export class PathNetwork {
@@ -36,6 +38,9 @@ export class PathNetwork {
   private readonly lowestLimit: number;
   /** Oldest first. What is kept changes no answer, so it outlives a replication. */
   private readonly searches = new Map<number | string, PathSearch>();
+  /** The last route between each two nodes, which travellers at one speed share. */
+  private readonly routes = new Map<number, Route>();
+  private routeNodes = 0;
 
   constructor(nodes: readonly PathNode[], segments: readonly Segment[]) {
     this.names = nodes.map(({ name }) => name);
@@ -52,6 +57,22 @@ export class PathNetwork {
 
   /** The quickest route for a traveller who keeps to `speed` and to each segment's limit, if there is any route. */
   route(from: number, to: number, speed: number): Route | undefined {
+    const key = from * this.x.length + to;
+    const kept = this.routes.get(key);
+    if (kept?.speed === speed) return kept;
+    const found = this.find(from, to, speed);
+    if (!found) return undefined;
+    // A route has some bulk of its own, however short.
+    this.routeNodes += found.nodes.length + 16;
+    if (this.routeNodes > KEPT_NODES) {
+      this.routes.clear();
+      this.routeNodes = 0;
+    }
+    this.routes.set(key, found);
+    return found;
+  }
+
+  private find(from: number, to: number, speed: number): Route | undefined {
     const limited = speed > this.lowestLimit;
     const search = this.searchFrom(from, limited ? speed : BY_LENGTH);
     const cost = search.costTo(to);
@@ -69,7 +90,7 @@ export class PathNetwork {
       nodes.push(arcs.to[arc]);
       along.push(along[along.length - 1] + arcs.length[arc]);
     }
-    return { nodes, along, duration: limited ? cost : cost / speed, stretch };
+    return { nodes, along, speed, duration: limited ? cost : cost / speed, stretch };
   }
 
   private searchFrom(origin: number, speed: number): PathSearch {
