@@ -89,7 +89,8 @@ class Binner {
 
   #folded(query: NodeOf<"reduce">, searcher: Behaviour): Node {
     const { source } = query.search;
-    if (source.kind !== "near" || !isHarmless(source.x) || !isHarmless(source.y)) return query;
+    if (source.kind !== "near" || !suitsBins(source, searcher.population)) return query;
+    if (!isHarmless(source.x) || !isHarmless(source.y)) return query;
     const terms = new NearTerms(query, source, this.#prints);
     const forms = (source.population.wrap ? [false, true] : [false]).map((straight) => terms.shares(straight));
     if (!forms.every((form) => form !== undefined)) return query;
