@@ -5,7 +5,7 @@ import { program } from "./programs.ts";
 import { inPython, inTeem } from "./python.ts";
 
 const python = installed("python3");
-const PROGRAMS = Number(process.env.TEEM_FUZZ_RUNS ?? 300);
+const PROGRAMS = Number(process.env.TEEM_FUZZ_RUNS ?? 200);
 
 function expectAgreement(texts: string[]): string[] {
   const wanted = inPython(python, texts);

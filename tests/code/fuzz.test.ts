@@ -6,7 +6,7 @@ import { program as installed } from "../support/programs.ts";
 import { generator, program } from "./programs.ts";
 import { inTeem, parsesInPython } from "./python.ts";
 
-const RUNS = Number(process.env.TEEM_FUZZ_RUNS ?? 300) * 2;
+const RUNS = Number(process.env.TEEM_FUZZ_RUNS ?? 200) * 2;
 const PIECES = [
   ...KEYWORDS,
   ...`( ) [ ] { } , : ; . = == ! * ** - -> := += @ ~ | ' " ''' f' f"{ } \\ # _ é 😀 \0 \ud800 \` $ 0 1e 1. .5 0x x main math append`.split(

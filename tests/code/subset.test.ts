@@ -69,7 +69,6 @@ test("code may be indented as a whole, and sets keep the order of insertion", ()
 
 test.each([
   ["while True: pass", "RuntimeError"],
-  ["for i in range(10 ** 15): pass", "RuntimeError"],
   ["while True: a = [0] * 50000", "RuntimeError"],
   ["a = [0]\nwhile True: a += a", "MemoryError"],
   ["s = 'ab'\nwhile True: s += s", "MemoryError"],

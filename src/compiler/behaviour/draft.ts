@@ -17,6 +17,8 @@ export interface Setting {
   readonly seen: readonly Population[];
   /** The strings that it holds. Routines with these names are tried first. */
   readonly strings: ReadonlySet<string>;
+  /** The numbers, and names of parameters, that it probably searches within. */
+  readonly radii: ReadonlySet<number | string>;
   readonly awaited: ReadonlySet<string>;
   /** Whether it runs in `on_tick` (undefined), elsewhere ("later"), or both. */
   readonly timings: readonly Name[];

@@ -150,8 +150,17 @@ class Behaviour implements Extension {
       const scripts = [...new Set(sites.map(({ script }) => script))];
       const uses = scripts.flatMap((script) => script.uses);
       const strings = new Set(scripts.flatMap((script) => script.strings ?? []));
+      const radii = new Set(scripts.flatMap((script) => script.radii ?? []));
       const timings = [...new Set(sites.map(({ inTurn }) => (inTurn ? undefined : "later")))];
-      const setting = { lowering, population, seen: seenBy(uses, population, lowering), strings, awaited, timings };
+      const setting = {
+        lowering,
+        population,
+        seen: seenBy(uses, population, lowering),
+        strings,
+        radii,
+        awaited,
+        timings,
+      };
       this.#repertoires.set(population, new Repertoire(setting, uses));
     }
   }

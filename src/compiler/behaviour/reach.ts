@@ -62,6 +62,13 @@ export function stringsOfFunction(run: AnyFunction): string[] {
   return [...text.matchAll(/["'`]([^"'`\n]*)["'`]|\.(state)\b/g)].map(([, quoted, member]) => quoted ?? member);
 }
 
+const RADIUS = /\bnear\([^,()]+,\s*(?:r\s*=\s*)?(?:([\d.]+)|\w+\.params(?:\.|\[["'])(\w+)(?:["']\])?)\s*[,)]/g;
+
+/** The numbers and parameters that a text in either language seems to give `near` as a radius. */
+export function radiiIn(text: string): (number | string)[] {
+  return [...text.matchAll(RADIUS)].map(([, written, parameter]) => parameter ?? Number(written));
+}
+
 export function usesOf(uses: readonly Use[], ...members: readonly string[]): Use[] {
   return uses.filter(({ member }) => member === ANYTHING || members.includes(member));
 }

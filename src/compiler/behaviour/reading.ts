@@ -10,7 +10,7 @@ import { cellAtPoint, cellOfAgent, offsetCell, positionOf } from "../lower/geome
 import { member } from "../lower/members.ts";
 import { refuse } from "../lower/scope.ts";
 import * as searches from "../lower/searches.ts";
-import { add, apply, field, inState, number, read, subtract } from "../tree/build.ts";
+import { add, apply, equal, field, inState, number, read, subtract, when } from "../tree/build.ts";
 import type { Body, Node, Operator, Search, Source } from "../tree/nodes.ts";
 import { populationOf } from "../tree/traits.ts";
 import { ANY, NUMBER } from "../tree/types.ts";
@@ -18,6 +18,7 @@ import type { Population } from "../tree/world.ts";
 import { type Draft, eachName, eachPopulation, type Name, type Port, type Setting, statesOf } from "./draft.ts";
 
 const BUILT_IN = ["state", "id", "heading", "x", "y", "cx", "cy"];
+const MOST_RADII = 4;
 const FROM_SELF = ["dx", "dy", "distance", "bearing"];
 
 /** It counts as something that may fail, so that it is never left out. */
@@ -72,20 +73,40 @@ function total(name: string, fold: (search: Search, value: Node) => Node): Port 
   };
 }
 
-function listing(draft: Draft, state: Name, source: (self: Node) => Source): Body {
-  const [self, found] = [draft.self, draft.value()];
-  const search = inStateOf(draft, source(self), state);
+function listing(draft: Draft, state: Name, found: Node, source: Source): Body {
+  const search = inStateOf(draft, source, state);
   const body = [{ kind: "evaluate", value: apply(PUSH, [found, read(search.item)]) } as const];
   return { statements: [{ kind: "each", search, body }], value: number(populationOf(search.item).index) };
 }
 
-function nearby(name: string, source: (draft: Draft, self: Node, population: Population) => Source): Port {
+type Lister = (source: Source) => Body;
+
+function nearby(name: string, lower: (draft: Draft, population: Population, list: Lister) => Body): Port {
   return {
     members: [name],
     keys: ["pop", "state"],
     choices: ({ lowering }) => eachPopulation(lowering.populations, (each) => eachName(statesOf(each))),
-    lower: (draft, named, state) => listing(draft, state, (self) => source(draft, self, draft.population(named))),
+    lower(draft, named, state) {
+      const found = draft.self && draft.value();
+      return lower(draft, draft.population(named), (source) => listing(draft, state, found, source));
+    },
   };
+}
+
+/** A radius that is known before the run gets a search of its own, for which the planner can choose a better index. */
+function near(draft: Draft, population: Population, list: Lister): Body {
+  const { lowering, radii, strings, population: own } = draft.setting;
+  const given = draft.number();
+  const within = (radius: Node) =>
+    list({ kind: "near", ...searches.around(draft.self, population, draft.place), radius });
+  const expected = population === own || strings.has(population.name) ? [...radii] : [];
+  return expected.slice(0, MOST_RADII).reduce<Body>((otherwise, written) => {
+    const parameter = typeof written === "string" ? parametersOf(draft.setting).get(written) : undefined;
+    const radius = parameter ? lowering.parameter(parameter) : Number.isFinite(written) && number(Number(written));
+    if (!radius) return otherwise;
+    const statements = [when(equal(given, radius), within(radius).statements, otherwise.statements)];
+    return { statements, value: otherwise.value };
+  }, within(given));
 }
 
 export function linkTypesOf({ lowering }: Setting): Name[] {
@@ -179,20 +200,17 @@ export const READING = {
   sum: total("sum", searches.sum),
   mean: total("mean", searches.mean),
 
-  near: nearby("near", (draft, self, population) => ({
-    kind: "near",
-    ...searches.around(self, population, draft.place),
-    radius: draft.number(),
-  })),
-  neighbours: nearby("neighbours", (draft, self, population) =>
-    searches.neighbours(self, population, draft.number(), draft.place),
+  near: nearby("near", near),
+  neighbours: nearby("neighbours", (draft, population, list) =>
+    list(searches.neighbours(draft.self, population, draft.number(), draft.place)),
   ),
-  here: nearby("here", (draft, self, population) => searches.here(self, population, draft.place)),
+  here: nearby("here", (draft, population, list) => list(searches.here(draft.self, population, draft.place))),
   links: {
     members: ["links"],
     keys: ["type", "direction", "state"],
     choices: (setting) => eachWayOfLinks(setting, (ends) => eachName(new Set(ends.flatMap(statesOf)))),
-    lower: (draft, type, direction, state) => listing(draft, state, () => linksOf(draft, type, direction)),
+    lower: (draft, type, direction, state) =>
+      listing(draft, state, draft.self && draft.value(), linksOf(draft, type, direction)),
   },
   weight: {
     members: ["weight"],

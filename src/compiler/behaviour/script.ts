@@ -17,6 +17,8 @@ export interface Script {
   readonly uses: readonly Use[];
   /** The strings in it that may be names. */
   readonly strings?: readonly string[];
+  /** See `radiiIn`. */
+  readonly radii?: readonly (number | string)[];
   /** Each copy of a program has its own. */
   instantiate(): ScriptInstance;
 }

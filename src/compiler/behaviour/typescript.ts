@@ -5,7 +5,7 @@ import { suggest } from "../../problems/suggest.ts";
 import type { CodeAction } from "./code-actions.ts";
 import { ENTRANCE } from "./entrance.ts";
 import { type CodeOptions, exporters, type SourcePosition, type UserModule } from "./options.ts";
-import { stringsOfFunction, UNREAD, usesOfFunction } from "./reach.ts";
+import { radiiIn, stringsOfFunction, UNREAD, usesOfFunction } from "./reach.ts";
 import type { Rule, Script } from "./script.ts";
 
 function functionsIn(exports: Readonly<Record<string, unknown>> = {}): [string, Rule][] {
@@ -58,6 +58,7 @@ export async function typescriptOf(
     refusal: lacking.length > 0 ? absence(type, lacking[0], options) : undefined,
     uses: lacking.length > 0 ? UNREAD : calls.flatMap(({ name }) => usesOfFunction(found(name))),
     strings: calls.flatMap(({ name }) => stringsOfFunction(found(name))),
+    radii: calls.flatMap(({ name }) => radiiIn(Function.prototype.toString.call(found(name)))),
     instantiate: () => ({
       rule: found,
       failure(error, { name, path }) {

@@ -15,7 +15,7 @@ import { Source } from "../../emit/source.ts";
 import type { CodeAction } from "../code-actions.ts";
 import { type Failure, placedFailure } from "../failure.ts";
 import type { CodeOptions } from "../options.ts";
-import { type Directory, UNREAD } from "../reach.ts";
+import { type Directory, radiiIn, UNREAD } from "../reach.ts";
 import type { Rule, Script, ScriptInstance } from "../script.ts";
 import { keptDefaults, parametersOf } from "./functions.ts";
 import type { Kinds } from "./kinds.ts";
@@ -160,6 +160,7 @@ export function pythonOf(
     problems: warnings.map((fault) => problemOf(python, fault)),
     refusal: allowCode ? undefined : problem("E_CONSENT", { path: python.path }, message, hint),
     uses,
+    radii: radiiIn(python.text),
     strings: uses.flatMap(({ literals }) => [...literals.values()].filter((literal) => literal !== null)),
     instantiate: () => instantiate(type, module, entries, unit),
   };
