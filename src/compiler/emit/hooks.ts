@@ -21,6 +21,9 @@ export interface Keeper {
   join(frame: Frame, agent: Code): void;
   /** `changing` is empty for a removal. */
   leave(frame: Frame, agent: Code, changing: readonly Fact[]): void;
+  /** Elements that it keeps for an agent, and for a cell, so that they can be fetched ahead. */
+  ofAgent?(agent: Code): Code[];
+  ofCell?(cell: Code): Code[];
   clear?(frame: Frame): void;
   /** In place of `clear` and joining everyone. */
   fill?(frame: Frame): void;

@@ -57,6 +57,14 @@ export class CellLists implements Keeper {
     frame.line(js`${this.#next}.fill(0, ${this.#firstCell});`);
   }
 
+  ofAgent(agent: Code): Code[] {
+    return [js`${this.#next}[${agent} + 1]`, js`${this.#previous}[${agent} + 1]`];
+  }
+
+  ofCell(cell: Code): Code[] {
+    return [js`${this.#next}[${this.#firstCell} + ${cell}]`];
+  }
+
   forEachOn(frame: Frame, cell: Code, body: (inner: Frame, agent: Code) => void): void {
     const node = frame.program.source.name(js`node`);
     const head = js`for (let ${node} = ${this.#next}[${this.#firstCell} + ${cell}]; ${node} !== 0; ${node} = ${this.#next}[${node}])`;

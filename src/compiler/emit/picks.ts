@@ -12,7 +12,7 @@ import { FLOAT64, INT32 } from "./storage.ts";
 import { chooseCell } from "./windows.ts";
 
 /** From a whole population or grid, so many items are tried at random, for each that is wanted, before all are listed. */
-const TRIES = 32;
+const TRIES = 64;
 const MOST_TRIED_FOR = 64;
 
 const draw = (frame: Frame, count: Operand) => js`${frame.bind(below, js`below`)}(${frame.stream}, ${count})`;

@@ -1,5 +1,5 @@
 /** One tick of a population, under each activation. */
-import { below, seedStream } from "../../engine/random/stream.ts";
+import { random, seedStream } from "../../engine/random/stream.ts";
 import { share } from "../threads/share.ts";
 import type { Local } from "../tree/nodes.ts";
 import type { Behaviour, LoweredTransition } from "../tree/program.ts";
@@ -115,6 +115,9 @@ function takeTurns(frame: Frame, behaviour: Behaviour, beat: Code, afterTurn?: C
   else plain(frame, js`0`, count);
 }
 
+/** Up to here, the 53 bits of one draw choose two places, with 21 to spare. */
+const MOST_PAIRED = 65_536;
+
 /** Lists the living in a random order, by Fisher and Yates's shuffle, and gives their number. */
 function defineShuffle(program: Emitter, { population }: Behaviour, order: Code): Code {
   const code = program.of(population);
@@ -128,8 +131,14 @@ function defineShuffle(program: Emitter, { population }: Behaviour, order: Code)
       inner.line(js`${order}[count] = ${slot};`);
       inner.line(js`count += +(${code.isAlive(slot)});`);
     });
+    frame.line(js`let share = 0;`);
     frame.count(js`k`, 1, js`count`, (inner, k) => {
-      inner.line(js`const other = ${inner.bind(below, js`below`)}(${stream}, 0, ${k} + 1), moved = ${order}[${k}];`);
+      inner.line(
+        js`if ((${k} & 1) === 1 || ${k} > ${MOST_PAIRED}) share = ${inner.bind(random, js`random`)}(${stream}, 0);`,
+      );
+      inner.line(js`share *= ${k} + 1;`);
+      inner.line(js`const other = share | 0, moved = ${order}[${k}];`);
+      inner.line(js`share -= other;`);
       inner.line(js`${order}[${k}] = ${order}[other];`);
       inner.line(js`${order}[other] = moved;`);
     });

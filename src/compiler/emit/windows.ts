@@ -1,48 +1,68 @@
 /** Loops over the cells around one, row by row. Each is met once, however large the radius. */
-import { offsetsWithin, REACH, wrappedOffsets } from "../../engine/space/lattice.ts";
+import { cellAt, NO_CELL, offsetsWithin, REACH, wrappedOffsets } from "../../engine/space/lattice.ts";
 import { numberIn } from "../tree/build.ts";
 import type { Window } from "../tree/nodes.ts";
 import { isOptional } from "../tree/types.ts";
 import { type Code, js, type Operand } from "./code.ts";
-import type { Frame } from "./frame.ts";
+import type { Frame, Test } from "./frame.ts";
 import { INT32 } from "./storage.ts";
 
-/** A window of up to so many cells goes by a table of offsets wherever it is clear of the edges. */
-const MOST_TABLED = 1024;
+/** The offsets of a window of up to so many cells are listed while compiling; of fewer still, tabled or written out. */
+const MOST_LISTED = 1024;
+const MOST_TABLED = 128;
 const MOST_UNROLLED = 48;
-
-/** A coordinate that is less than one size outside a torus, brought inside. */
-const wrapped = (at: Code, size: number) =>
-  js`(${at} < 0 ? ${at} + ${size} : ${at} >= ${size} ? ${at} - ${size} : ${at})`;
-
-/** V8 builds an array's address into machine code only if the array was made over a buffer, or is large. */
-function offHeap(values: readonly number[]): Int32Array {
-  return new Int32Array(Int32Array.from(values).buffer);
-}
 
 /** The offsets of a window whose radius is known, and small. */
 export function offsetsOf({ ground, radius, shape, ownCell }: Omit<Window, "centre">): [number, number][] | undefined {
   const known = numberIn(radius);
-  if (known === undefined || !(Math.min((2 * known + 1) * (2 * known + 1), ground.count) <= MOST_TABLED))
+  if (known === undefined || !(Math.min((2 * known + 1) * (2 * known + 1), ground.count) <= MOST_LISTED))
     return undefined;
   return offsetsWithin(ground.cells, known, shape).filter(([dx, dy]) => ownCell || dx !== 0 || dy !== 0);
 }
 
-/** Whether all of some offsets from a cell lie on the grid with no wrapping. */
-function isClearOfEdges(
-  frame: Frame,
-  { ground }: Pick<Window, "ground">,
-  centre: Code,
-  offsets: readonly [number, number][],
-): Code {
-  const { width, height } = ground.cells;
-  const reach = (axis: number) => Math.max(0, ...offsets.map((offset) => Math.abs(offset[axis])));
-  const column = frame.constant(js`cx`, js`${centre} % ${width}`);
-  return js`${column} >= ${reach(0)} && ${column} < ${width - reach(0)} && ${centre} >= ${reach(1) * width} && ${centre} < ${(height - reach(1)) * width}`;
+/** Along one axis, the cells that are clear of both edges are of one kind, and each of the others of its own. */
+function kindsAlong(size: number, reach: number) {
+  const merged = Math.max(0, size - 1 - 2 * reach);
+  return {
+    /** One coordinate of each kind. */
+    examples: Array.from({ length: size - merged }, (_, kind) => (kind <= reach ? kind : kind + merged)),
+    kindOf: (at: Code) => (merged > 0 ? js`Math.min(${at}, ${reach}) + Math.max(${at} - ${reach + merged}, 0)` : at),
+  };
 }
 
-function offsetTable(frame: Frame, { ground }: Pick<Window, "ground">, offsets: readonly [number, number][]): Code {
-  return frame.bind(offHeap(offsets.map(([dx, dy]) => dy * ground.cells.width + dx)), js`offsets`);
+/**
+ * A small window by table, with no branch on the edges: its cells are `centre + steps[first + k]`, for k below `count`.
+ * `isClear` tells whether they lie at the plain offsets.
+ */
+function tableFor(frame: Frame, { ground }: Window, offsets: readonly [number, number][], centre: Code) {
+  const { cells } = ground;
+  const reaches = [0, 1].map((axis) => Math.max(...offsets.map((offset) => Math.abs(offset[axis]))));
+  const [across, down] = [kindsAlong(cells.width, reaches[0]), kindsAlong(cells.height, reaches[1])];
+  const rows = down.examples.flatMap((cy) =>
+    across.examples.map((cx) =>
+      offsets
+        .map(([dx, dy]) => cellAt(cells, cx + dx, cy + dy))
+        .filter((cell) => cell !== NO_CELL)
+        .map((cell) => cell - cellAt(cells, cx, cy)),
+    ),
+  );
+  // Made over a buffer, so that V8 can build their addresses into machine code.
+  const [steps, counts] = [rows.length * offsets.length, rows.length].map(
+    (length) => new Int32Array(new ArrayBuffer(4 * length)),
+  );
+  for (const [kind, row] of rows.entries()) {
+    steps.set(row, kind * offsets.length);
+    counts[kind] = row.length;
+  }
+  const cy = frame.constant(js`cy`, js`(${centre} / ${cells.width}) | 0`);
+  const cx = frame.constant(js`cx`, js`${centre} - ${cy} * ${cells.width}`);
+  const kind = frame.constant(js`kind`, js`(${down.kindOf(cy)}) * ${across.examples.length} + ${across.kindOf(cx)}`);
+  const hasClear = cells.width > 2 * reaches[0] && cells.height > 2 * reaches[1];
+  return {
+    count: cells.torus ? offsets.length : js`${frame.bind(counts, js`counts`)}[${kind}]`,
+    cell: (k: Code) => js`${centre} + ${frame.bind(steps, js`steps`)}[${kind} * ${offsets.length} + ${k}]`,
+    isClear: hasClear && js`${kind} === ${reaches[1] * across.examples.length + reaches[0]}`,
+  };
 }
 
 /** Writes a window's cells to a list, and gives their number. */
@@ -55,7 +75,8 @@ function lister(frame: Frame, window: Window): Code {
     program.define(name, [js`centre`, js`radius`, js`cells`], {}, (inner) => {
       inner.line(js`const cx = centre % ${width}, cy = (centre / ${width}) | 0;`);
       const limits = (at: Code, size: number) => (torus ? wrappedOffsets(size) : [js`-${at}`, js`${size - 1} - ${at}`]);
-      const folded = (at: Code, size: number) => (torus ? wrapped(at, size) : at);
+      const folded = (at: Code, size: number) =>
+        torus ? js`(${at} < 0 ? ${at} + ${size} : ${at} >= ${size} ? ${at} - ${size} : ${at})` : at;
       const [left, right] = limits(js`cx`, width);
       const [top, bottom] = limits(js`cy`, height);
       inner.line(js`if (!(radius >= 0)) return 0;`);
@@ -76,58 +97,25 @@ function lister(frame: Frame, window: Window): Code {
   );
 }
 
-/** A window's cells, in a list. */
-function listWindow(frame: Frame, window: Window, centre: Code): [cells: Code, count: Code] {
-  const list = frame.program.scratch(js`around`, INT32, offsetsOf(window)?.length ?? window.ground.count);
-  return [
-    list,
-    frame.constant(js`count`, js`${lister(frame, window)}(${centre}, ${frame.value(window.radius)}, ${list})`),
-  ];
-}
-
-/** The cell at offset number `k` from a centre that is near an edge; -1 off a bounded grid. */
-function cellNearEdge(
-  frame: Frame,
-  { ground }: Window,
-  centre: Code,
-  offsets: readonly [number, number][],
-  k: Code,
-): Code {
-  const { width, height, torus } = ground.cells;
-  const along = (axis: number, start: Code) =>
-    frame.constant(
-      axis === 0 ? js`x` : js`y`,
-      js`${start} + ${frame.bind(offHeap(offsets.map((offset) => offset[axis])), js`steps`)}[${k}]`,
-    );
-  const [x, y] = [along(0, js`(${centre} % ${width})`), along(1, js`((${centre} / ${width}) | 0)`)];
-  if (torus) return js`${wrapped(y, height)} * ${width} + ${wrapped(x, width)}`;
-  return js`${x} >>> 0 < ${width} && ${y} >>> 0 < ${height} ? ${y} * ${width} + ${x} : -1`;
+/** How many cells a window has, and each by its position among them. */
+function cellsOf(frame: Frame, window: Window, centre: Code): { count: Operand; cell(k: Code): Code; isClear?: Test } {
+  const offsets = offsetsOf(window);
+  if (offsets && offsets.length > 0 && offsets.length <= MOST_TABLED) return tableFor(frame, window, offsets, centre);
+  const list = frame.program.scratch(js`around`, INT32, offsets?.length ?? window.ground.count);
+  const count = frame.constant(
+    js`count`,
+    js`${lister(frame, window)}(${centre}, ${frame.value(window.radius)}, ${list})`,
+  );
+  return { count, cell: (k) => js`${list}[${k}]` };
 }
 
 /** One of a window's cells, by its position among them, which `choose` is to give from their number; -1 if it has none. */
 export function chooseCell(frame: Frame, window: Window, choose: (inner: Frame, count: Operand) => Code): Code {
-  const chosen = frame.variable(js`chosen`, -1);
-  const offsets = offsetsOf(window);
-  const byList = (inner: Frame, centre: Code) => {
-    const [cells, count] = listWindow(inner, window, centre);
-    inner.line(js`if (${count} > 0) ${chosen} = ${cells}[${choose(inner, count)}];`);
-  };
+  const chosen = frame.variable(js`chosen`, NO_CELL);
   atCentre(frame, window, (inner, centre) => {
-    if (!offsets || offsets.length === 0) return byList(inner, centre);
-    const clear = isClearOfEdges(inner, window, centre, offsets);
-    const byTable = (at: Frame, k: Code) =>
-      at.line(js`${chosen} = ${centre} + ${offsetTable(at, window, offsets)}[${k}];`);
-    if (!window.ground.cells.torus)
-      return inner.branch(
-        clear,
-        (at) => byTable(at, choose(at, offsets.length)),
-        (at) => byList(at, centre),
-      );
-    const k = inner.constant(js`k`, choose(inner, offsets.length));
-    inner.branch(
-      clear,
-      (at) => byTable(at, k),
-      (at) => at.line(js`${chosen} = ${cellNearEdge(at, window, centre, offsets, k)};`),
+    const { count, cell } = cellsOf(inner, window, centre);
+    inner.branch(typeof count === "number" || js`${count} > 0`, (some) =>
+      some.line(js`${chosen} = ${cell(choose(some, count))};`),
     );
   });
   return chosen;
@@ -146,28 +134,15 @@ export function forEachCell(
   body: (inner: Frame, cell: Code) => void,
   brief = false,
 ): void {
-  const { width, torus } = window.ground.cells;
-  const offsets = offsetsOf(window);
+  const offsets = offsetsOf(window) ?? [];
   atCentre(frame, window, (inner, centre) => {
     if (numberIn(window.radius) === 0 && window.ownCell) return body(inner, centre);
-    if (!offsets) {
-      const [cells, count] = listWindow(inner, window, centre);
-      return inner.count(js`k`, 0, count, (each, k) => body(each, each.constant(js`cell`, js`${cells}[${k}]`)));
-    }
-    const clear = inner.constant(js`clear`, isClearOfEdges(inner, window, centre, offsets));
-    const unrolled = brief && offsets.length <= MOST_UNROLLED;
+    const { count, cell, isClear = false } = cellsOf(inner, window, centre);
     const unroll = (at: Frame) => {
-      for (const [dx, dy] of offsets) body(at, js`(${centre} + ${dy * width + dx})`);
+      for (const [dx, dy] of offsets) body(at, js`(${centre} + ${dy * window.ground.cells.width + dx})`);
     };
     const loop = (at: Frame) =>
-      at.count(js`k`, 0, offsets.length, (each, k) => {
-        const cell = each.variable(js`cell`, js`${centre} + ${offsetTable(each, window, offsets)}[${k}]`);
-        each.branch(unrolled || js`!${clear}`, (edge) => {
-          edge.line(js`${cell} = ${cellNearEdge(edge, window, centre, offsets, k)};`);
-          if (!torus) edge.line(js`if (${cell} < 0) continue;`);
-        });
-        body(each, cell);
-      });
-    inner.branch(unrolled && clear, unroll, loop);
+      at.count(js`k`, 0, at.constant(js`count`, count), (each, k) => body(each, each.constant(js`cell`, cell(k))));
+    inner.branch(brief && offsets.length <= MOST_UNROLLED && isClear, unroll, loop);
   });
 }

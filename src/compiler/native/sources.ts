@@ -1,6 +1,7 @@
 /** The syntax of a function that is to be translated, and what its free names mean. */
 import { type Function as FunctionNode, parseExpressionAt } from "acorn";
 import * as choices from "../../engine/agents/choices.ts";
+import * as rankedSet from "../../engine/agents/ranked-set.ts";
 import * as roster from "../../engine/agents/roster.ts";
 import * as stream from "../../engine/random/stream.ts";
 import * as edges from "../../engine/space/edges.ts";
@@ -15,7 +16,7 @@ import { type Known, refuse } from "./values.ts";
  * The engine's functions are translated from their own source, so that each is written once. They can name only what
  * these modules export; no two of them may export one name.
  */
-export const ENGINE_MODULES = [stream, choices, roster, order, totals, edges, lattice, arithmetic];
+export const ENGINE_MODULES = [stream, choices, rankedSet, roster, order, totals, edges, lattice, arithmetic];
 
 const ENGINE = new Map<string, unknown>([
   ...ENGINE_MODULES.flatMap((module) => Object.entries(module)),

@@ -5,6 +5,7 @@ import { contiguousBins } from "./rules/bins.ts";
 import { cellTallies } from "./rules/cell-tallies.ts";
 import { censusCounts } from "./rules/census-counts.ts";
 import { columnSums } from "./rules/column-sums.ts";
+import { fetchAhead } from "./rules/fetch-ahead.ts";
 import { keyedGroups } from "./rules/groups.ts";
 import { linkTallies } from "./rules/link-tallies.ts";
 import { memberSets } from "./rules/member-sets.ts";
@@ -46,6 +47,7 @@ export const RULES: readonly Rule[] = [
   keyedGroups,
   nearestAmong,
   sharedTurns,
+  fetchAhead,
   nativeTurns,
 ];
 

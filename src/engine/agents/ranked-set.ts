@@ -1,25 +1,45 @@
 import { lowestBit } from "./roster.ts";
 
-function bitCount(word: number): number {
+export function bitCount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+const blocksOf = (capacity: number) => (capacity >> 10) + 1;
+const regionsOf = (capacity: number) => (capacity >> 15) + 1;
+
+/** How many words a set takes. */
+export const setLength = (capacity: number) => 2 + regionsOf(capacity) + 33 * blocksOf(capacity);
+
 /** A set of slots or cells that gives its members in ascending order, at a cost that follows their number. */
 export class RankedSet {
-  size = 0;
-  /** Until something asks for it, a set is not kept up. */
-  active = false;
+  /** Its size, and 1 once it is active. */
+  private readonly counters: Int32Array;
   private readonly words: Int32Array;
   /** Members among each 2^10 numbers, and among each 2^15. */
   private readonly blocks: Int32Array;
   private readonly regions: Int32Array;
 
-  constructor(capacity: number) {
-    this.regions = new Int32Array((capacity >> 15) + 1);
-    this.blocks = new Int32Array((capacity >> 10) + 1);
-    this.words = new Int32Array(this.blocks.length << 5);
+  constructor(capacity: number, memory: Int32Array) {
+    const firstBlock = 2 + regionsOf(capacity);
+    this.counters = memory.subarray(0, 2);
+    this.regions = memory.subarray(2, firstBlock);
+    this.blocks = memory.subarray(firstBlock, firstBlock + blocksOf(capacity));
+    this.words = memory.subarray(firstBlock + blocksOf(capacity));
+  }
+
+  get size(): number {
+    return this.counters[0];
+  }
+
+  /** Until something asks for it, a set is not kept up. */
+  get active(): boolean {
+    return this.counters[1] === 1;
+  }
+
+  activate(): void {
+    this.counters[1] = 1;
   }
 
   set(number: number, member: boolean): void {
@@ -28,7 +48,7 @@ export class RankedSet {
     this.words[number >> 5] ^= 1 << number;
     this.blocks[number >> 10] += change;
     this.regions[number >> 15] += change;
-    this.size += change;
+    this.counters[0] += change;
   }
 
   /** The member that has `rank` members below it. */
@@ -63,7 +83,6 @@ export class RankedSet {
     });
     this.blocks.fill(0);
     this.regions.fill(0);
-    this.size = 0;
-    this.active = false;
+    this.counters.fill(0);
   }
 }

@@ -68,12 +68,13 @@ function install(program: Emitter, tally: CellTally): void {
     filled,
     join: change(1),
     leave: change(-1),
+    ofCell: (cell) => [js`${array}[${keyCount(share)} * ${cell}]`],
     clear: (frame) => frame.line(js`${array}.fill(0);`),
   });
 }
 
 /** Whether some statements move their agent whenever there is a cell to go to. */
-function alwaysMove(statements: readonly Statement[]): boolean {
+export function alwaysMove(statements: readonly Statement[]): boolean {
   return statements.some((statement) => {
     if (statement.kind === "write") return statement.writes[0].column.kind === "cell";
     if (statement.kind !== "if") return false;

@@ -1,7 +1,8 @@
-import { RankedSet } from "../../../engine/agents/ranked-set.ts";
+import { RankedSet, setLength } from "../../../engine/agents/ranked-set.ts";
 import { type Code, js } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
+import { INT32 } from "../../emit/storage.ts";
 import { allOf, conjuncts } from "../../tree/build.ts";
 import type { Local, Node, Search } from "../../tree/nodes.ts";
 import { Fingerprints, isHarmless, traitsOf } from "../../tree/traits.ts";
@@ -17,13 +18,13 @@ interface MemberSet {
   readonly of: Population | Ground;
 }
 
-const setOf = (program: Emitter, members: MemberSet) =>
-  program.once(members, () =>
-    program.declare(
-      js`members`,
-      program.construct(RankedSet, js`RankedSet`, ["count" in members.of ? members.of.count : members.of.capacity]),
-    ),
-  );
+function setOf(program: Emitter, members: MemberSet): Code {
+  return program.once(members, () => {
+    const capacity = "count" in members.of ? members.of.count : members.of.capacity;
+    const memory = program.scratch(js`ranks`, INT32, setLength(capacity));
+    return program.declare(js`members`, program.construct(RankedSet, js`RankedSet`, [capacity, memory]));
+  });
+}
 
 function judge(frame: Frame, members: MemberSet, item: Code): void {
   const own = frame.with({ actor: undefined });
@@ -38,7 +39,7 @@ function activated(frame: Frame, members: MemberSet): Code {
   const activate = program.helper(set, js`activate`, (name) =>
     program.define(name, [], {}, (own) => {
       const each = (inner: Frame, item: Code) => judge(inner, members, item);
-      own.line(js`${set}.active = true;`);
+      own.line(js`${set}.activate();`);
       if ("count" in members.of) own.count(js`cell`, 0, members.of.count, each);
       else program.of(members.of).forEach(own, each);
     }),

@@ -5,7 +5,7 @@ import type { Rule } from "../planner.ts";
 
 /** Translating takes about as long as so many turns save. */
 const TURNS_BEFORE_TRANSLATING = 50_000;
-const WORKSPACE = 4096;
+const WORKSPACE = 16_384;
 
 /** Runs a tick's turns in JavaScript until they have been taken often enough, and from then on in WebAssembly if they can be. */
 function tiered(turns: Turns, translate: () => Turns | string): (beat: number, agents: number) => void {
