@@ -108,7 +108,10 @@ class Program implements CompiledModel {
           : this.#lowered;
       const { locate: _, ...model } = this.model;
       const made: Build = new Build(planModel(lowered, options, without), (berth) =>
-        startHelper?.({ berth, recipe: { model, varying, options, without, text: made.source.text } }),
+        startHelper?.({
+          berth,
+          recipe: { model, varying, options: { ...options, translate: !!translate }, without, text: made.source.text },
+        }),
       );
       build = made;
       this.#builds.set(key, build);

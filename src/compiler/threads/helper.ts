@@ -13,7 +13,7 @@ import { Machine } from "../run/machine.ts";
 export interface Recipe {
   readonly model: Omit<CheckedModel, "locate">;
   readonly varying: readonly string[];
-  readonly options: PlanOptions;
+  readonly options: Omit<PlanOptions, "translate"> & { readonly translate: boolean };
   readonly without: CompileOptions["without"];
   /** The generated source. A helper that arrives at another stays out. */
   readonly text: string;
@@ -29,7 +29,8 @@ export async function help({ recipe, berth }: Summons): Promise<void> {
   const model: CheckedModel = { ...recipe.model, locate: (problem) => problem };
   const extensions = await loadExtensions(model, {});
   const { program } = lowerModel(model, { varying: new Set(recipe.varying), extensions });
-  const { source } = new Build(planModel(program, recipe.options, recipe.without));
+  const translate = recipe.options.translate ? () => "a helper runs no whole tick" : undefined;
+  const { source } = new Build(planModel(program, { ...recipe.options, translate }, recipe.without));
   if (source.text === recipe.text)
     new Machine(program, source, { threads: recipe.options.threads, berth }).crew?.serve();
 }
