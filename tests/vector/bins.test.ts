@@ -91,6 +91,28 @@ test.each(ACTIVATIONS)(
   },
 );
 
+test.each([
+  ["SUM(o.dx / o.distance for o in near('P', 2))", true],
+  ["COUNT(o for o in near('P', 2) if 1 / o.distance > 1)", true],
+  ["SUM(o.dx / o.distance for o in near('P', 2) if o.distance > 0)", false],
+  ["SUM(IF(o.distance == 0, 0, 1 / (o.dx ** 2 + o.dy ** 2)) for o in near('P', 2))", false],
+])("where two agents coincide, %s faults: %s", async (push, faults) => {
+  const type = { space: plane(9, 9), attributes: attributes({ a: "0" }), tick: ticks(), on_tick: [set("a", push)] };
+  const points = range(19).map((k) => [k % 5, Math.floor(k / 5)]);
+  const model = one(type, { count: 20, placement: { kind: "table", points } }, 3);
+  if (!faults) return expectAgreement(model, BINNED);
+  const failureOf = async (options) => {
+    const program = await compiled(model, options);
+    try {
+      program.start().advanceTo(Infinity);
+    } catch (error) {
+      return error.problems;
+    }
+  };
+  expect(await failureOf({})).toMatchObject([{ code: "E_RUN", message: expect.stringContaining("Division by zero") }]);
+  expect(await failureOf({})).toEqual(await failureOf({ without: "all" }));
+});
+
 test.each([0, -1, 13, 500])("a radius of %d, given for the run", (sight) =>
   expectAgreement(flock("random", "wrap"), BINNED, { parameters: { sight } }),
 );

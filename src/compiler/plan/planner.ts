@@ -5,6 +5,7 @@ import { contiguousBins } from "./rules/bins.ts";
 import { cellTallies } from "./rules/cell-tallies.ts";
 import { censusCounts } from "./rules/census-counts.ts";
 import { columnSums } from "./rules/column-sums.ts";
+import { countedDivisions } from "./rules/counted-divisions.ts";
 import { fetchAhead } from "./rules/fetch-ahead.ts";
 import { keyedGroups } from "./rules/groups.ts";
 import { linkTallies } from "./rules/link-tallies.ts";
@@ -41,6 +42,7 @@ export const RULES: readonly Rule[] = [
   cellTallies,
   linkTallies,
   rememberedQueries,
+  countedDivisions,
   sharedPasses,
   contiguousBins,
   memberSets,
