@@ -52,3 +52,18 @@ test("errors stop being listed at their limit, and warnings do not crowd them ou
   const { problems } = await check({ scenarios: [{ name: "s", overrides }], variables });
   expect(problems.filter(({ severity }) => severity === "error")).toHaveLength(LIMITS.problems.most);
 });
+
+test.each([
+  ["blocks", { blocks: [{ name: "d", type: "DELAY", description: Array(100).fill(0) }] }],
+  ["listed templates", { scoped: { populations: { P: {} } } }],
+  ["mentioned templates", { blocks: [{ name: "d", type: "DELAY", params: { duration: "COUNT('$P')" } }] }],
+])("instances whose %s are too much to copy are refused before the first is made", async (_, leaf) => {
+  const instances = (definition: string) =>
+    Array.from({ length: 200 }, (_, index) => ({ name: `i${index}`, type: "SUBMODEL", params: { definition } }));
+  const submodels = { row: { blocks: instances("leaf") }, leaf };
+  const { problems } = await check(
+    one({ description: Array(100).fill(0) }, {}, { submodels, blocks: instances("row") }),
+  );
+  // Copying would have stopped just past the limit, not knowing the whole.
+  expect(problems).toMatchObject([{ code: "E_LIMIT", message: expect.stringMatching(/copied.*needs 4,\d{3},\d{3}/) }]);
+});

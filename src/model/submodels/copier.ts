@@ -4,13 +4,25 @@ import type { Checker } from "../checker.ts";
 import { fieldOf, isObject, type Key, pointer, shown, sizeOf, textOf } from "../json.ts";
 import type { Scope } from "../origins.ts";
 import { CODE_KEYS } from "../paths.ts";
-import { scopedName } from "./substitute.ts";
+import { isScopedName, scopedName } from "./substitute.ts";
 
 const QUOTED_NAME = /"\$([^"\n]+)"|'\$([^'\n]+)'/g;
 
 /** Shared by all instances of a model. */
 export interface Budget {
   copied: number;
+}
+
+export function limitCopied(values: number): void {
+  enforceLimit("submodelValues", values, "Use fewer instances, or one large population in place of many.");
+}
+
+/** Adds to `names` each `$name` that is written in `value`. */
+export function noteMentions(value: unknown, names: Set<string>): void {
+  if (typeof value === "object" && value !== null) for (const item of Object.values(value)) noteMentions(item, names);
+  if (typeof value !== "string" || !value.includes("$")) return;
+  for (const [, double, single] of value.matchAll(QUOTED_NAME)) names.add(double ?? single);
+  if (isScopedName(value)) names.add(value.slice(1));
 }
 
 /** Copies parts of the model for one instance: it fills in `$arg`, renames `$name`, and notes the names that it met. */
@@ -66,11 +78,8 @@ export class Copier {
 
   /** Expressions keep their text, and are renamed as trees once they are parsed. */
   private text(value: string): string {
-    if (!value.includes("$")) return value;
-    for (const [, double, single] of value.matchAll(QUOTED_NAME)) this.mentioned.add(double ?? single);
-    const name = scopedName(value, this.scope);
-    if (name !== value) this.mentioned.add(value.slice(1));
-    return name;
+    noteMentions(value, this.mentioned);
+    return scopedName(value, this.scope);
   }
 
   private argument(reference: object, path: string): unknown {
@@ -87,10 +96,6 @@ export class Copier {
 
   private charge(values: number): void {
     this.budget.copied += values;
-    enforceLimit(
-      "submodelValues",
-      this.budget.copied,
-      "Use fewer instances, or one large population in place of many.",
-    );
+    limitCopied(this.budget.copied);
   }
 }

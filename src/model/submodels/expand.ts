@@ -6,7 +6,7 @@ import type { Scope, Written } from "../origins.ts";
 import { submodels } from "../schema/model.ts";
 import { type SubmodelDocument, submodelBlock } from "../schema/submodels.ts";
 import { scopeOf } from "./arguments.ts";
-import { type Budget, Copier } from "./copier.ts";
+import { type Budget, Copier, limitCopied } from "./copier.ts";
 import { FlowChart } from "./flow-chart.ts";
 import { Templates } from "./templates.ts";
 
@@ -34,29 +34,33 @@ class Expansion {
   expand(document: JsonObject): JsonObject {
     const written = (section: string) =>
       listOf(document[section]).map((value, index) => ({ value, path: pointer(`/${section}`, index) }));
-    enforceLimit("submodelInstances", this.countInstances(listOf(document.blocks), new Map()), "Use fewer instances.");
+    const blocks = listOf(document.blocks);
+    const instances = this.total(blocks, () => 1);
+    enforceLimit("submodelInstances", instances, "Use fewer instances.");
+    limitCopied(this.total(blocks, (definition) => this.templates.leastCopied(definition)));
     this.add(written("blocks"), written("links"));
     const expanded = { ...document, ...this.templates.sections(), ...this.chart.sections() };
     // A section of the wrong kind stays, for the schema to report.
     return Array.isArray(document.links ?? []) ? expanded : { ...expanded, links: document.links };
   }
 
-  /** Counted before any is made, since a few definitions can stand for billions. */
-  private countInstances(blocks: readonly unknown[], counts: Map<string, number>, depth = 1): number {
-    const inside = (name: string) => {
+  /** The sum of `cost` over all instances, found before any is made, since a few definitions can stand for billions. */
+  private total(outermost: readonly unknown[], cost: (definition: SubmodelDocument) => number): number {
+    const totals = new Map<SubmodelDocument, number>();
+    const ofInstance = (block: unknown, depth: number) => {
       enforceLimit("submodelDepth", depth, "Nest the submodels less deeply.");
-      if (!counts.has(name)) {
+      const definition = this.definitions.get(textOf(fieldOf(block, "params"), "definition"));
+      if (definition === undefined) return 1;
+      if (!totals.has(definition)) {
         // A definition that contains itself is reported later, at its place.
-        counts.set(name, 0);
-        counts.set(name, this.countInstances(this.definitions.get(name)?.blocks ?? [], counts, depth + 1));
+        totals.set(definition, 1);
+        totals.set(definition, cost(definition) + among(definition.blocks, depth + 1));
       }
-      return counts.get(name) ?? 0;
+      return totals.get(definition) ?? 0;
     };
-    const instances = blocks.filter(isInstance);
-    return instances.reduce(
-      (sum: number, block) => sum + 1 + inside(textOf(fieldOf(block, "params"), "definition")),
-      0,
-    );
+    const among = (blocks: readonly unknown[], depth: number): number =>
+      blocks.filter(isInstance).reduce((sum: number, block) => sum + ofInstance(block, depth), 0);
+    return among(outermost, 1);
   }
 
   private add(blocks: readonly Written[], links: readonly Written[]): void {

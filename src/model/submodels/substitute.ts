@@ -1,9 +1,13 @@
 import type { Syntax } from "../../language/tree.ts";
 import type { Scope } from "../origins.ts";
 
+export function isScopedName(name: string): boolean {
+  return name.length > 1 && name.startsWith("$");
+}
+
 /** `$name` as the instance's own name for it. Other text is global, and stays. */
 export function scopedName(name: string, { prefix }: Scope): string {
-  return name.length > 1 && name.startsWith("$") ? prefix + name.slice(1) : name;
+  return isScopedName(name) ? prefix + name.slice(1) : name;
 }
 
 function literal(value: unknown, node: Syntax): Syntax {

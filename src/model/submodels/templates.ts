@@ -2,12 +2,12 @@
 import { Fault } from "../../problems/fault.ts";
 import { suggest } from "../../problems/suggest.ts";
 import type { Checker } from "../checker.ts";
-import { fieldOf, isObject, type JsonObject, listOf, pointer, shown, textOf } from "../json.ts";
+import { fieldOf, isObject, type JsonObject, listOf, pointer, shown, sizeOf, textOf } from "../json.ts";
 import type { Scope } from "../origins.ts";
 import { resolvePath, withValue } from "../paths.ts";
 import { type SubmodelDocument, TEMPLATE_SECTIONS, type TemplateSection } from "../schema/submodels.ts";
 import { evaluateOnce } from "./arguments.ts";
-import type { Copier } from "./copier.ts";
+import { type Copier, noteMentions } from "./copier.ts";
 
 interface Template {
   readonly section: TemplateSection;
@@ -64,22 +64,13 @@ export class Templates {
 
   /** Clones what the definition lists, what the copier has met so far, and whatever those lead to. */
   instantiate({ scoped }: SubmodelDocument, scope: Scope, copier: Copier): void {
-    const wanted = new Set(this.listed(scoped));
-    const want = () => {
-      for (const name of copier.mentioned) for (const template of this.byName.get(name) ?? []) wanted.add(template);
-      copier.mentioned.clear();
-    };
-    want();
     const copies = new Map<Template, JsonObject>();
-    for (const template of wanted) {
+    const wanted = this.reach(scoped, copier.mentioned, (template) => {
       const { section, name, record, path } = template;
       const copy = section === "agent_types" ? copier.copyAgentType(record, path) : copier.copy(record, path);
-      if (!isObject(copy)) continue;
+      if (!isObject(copy)) return;
       copies.set(template, this.overridden(template, copy, scoped[section]?.[name] ?? {}, scope, copier));
-      const brought = section === "populations" ? this.referencesOf(template).values() : [];
-      for (const other of [...brought, ...(this.attached.get(template) ?? [])]) wanted.add(other);
-      want();
-    }
+    });
     for (const [template, copy] of [...copies].sort(([a], [b]) => a.position - b.position)) {
       const name = scope.prefix + template.name;
       const clone: Record<string, unknown> = template.section === "spaces" ? { ...copy } : { ...copy, name };
@@ -91,6 +82,19 @@ export class Templates {
       this.clones.push({ ...template, name, record: clone });
       this.cloned.add(template);
     }
+  }
+
+  /** How many values an instance copies whatever its arguments are. */
+  leastCopied({ blocks, links, scoped }: SubmodelDocument): number {
+    const mentioned = new Set<string>();
+    let values = 0;
+    const count = (record: unknown) => {
+      values += sizeOf(record);
+      noteMentions(record, mentioned);
+    };
+    for (const record of [...blocks, ...links]) count(record);
+    this.reach(scoped, mentioned, ({ record }) => count(record));
+    return values;
   }
 
   /** The sections that have clones: what is left of each, and then its clones. */
@@ -112,6 +116,23 @@ export class Templates {
       return [section, this.checker.origins.mark(value, { moved })];
     });
     return Object.fromEntries(rebuilt);
+  }
+
+  /** Visits the templates that are listed or mentioned, and those that they bring. A visit may mention more. */
+  private reach(scoped: SubmodelDocument["scoped"], mentioned: Set<string>, visit: (template: Template) => void) {
+    const wanted = new Set(this.listed(scoped));
+    const want = () => {
+      for (const name of mentioned) for (const template of this.byName.get(name) ?? []) wanted.add(template);
+      mentioned.clear();
+    };
+    want();
+    for (const template of wanted) {
+      visit(template);
+      const brought = template.section === "populations" ? this.referencesOf(template).values() : [];
+      for (const other of [...brought, ...(this.attached.get(template) ?? [])]) wanted.add(other);
+      want();
+    }
+    return wanted;
   }
 
   private find(section: string, name: string): Template | undefined {
