@@ -8,7 +8,9 @@ const COMPARED = 100;
 export function nearest(name: string, names: readonly string[]): string {
   const compared = (each: string) => each.slice(0, COMPARED).toLowerCase();
   const candidates = names.map(compared);
-  return names[candidates.indexOf(closest(compared(name), candidates))];
+  // A short name often stands for a path that has it as a part, as "wolves" does for "measure/wolves/Final".
+  const holder = candidates.find((each) => each.includes("/") && each.split("/").includes(compared(name)));
+  return names[candidates.indexOf(holder ?? closest(compared(name), candidates))];
 }
 
 /** A hint for a name that is not among `known`: the nearest one, and all of them if they are few. */

@@ -54,9 +54,13 @@ export class Sheet {
     return this.parsed[index];
   }
 
+  valuesOf(column: string): Float64Array {
+    return this.valuesAt(this.indexOf(column));
+  }
+
   /** Do not write to the result. */
   numbers(column: string): Float64Array {
-    const values = this.valuesAt(this.indexOf(column));
+    const values = this.valuesOf(column);
     const row = values.findIndex(Number.isNaN);
     if (row < 0) return values;
     const cell = this.cells(column)[row];
@@ -68,7 +72,11 @@ export class Sheet {
         "Save the file without thousands separators, and with one kind of decimal mark.",
       );
     }
-    throw this.fault(row, column, "is not a number", "Write a number there. A missing value is never taken as 0.");
+    const hint =
+      cell !== "" && values.every(Number.isNaN)
+        ? 'The column holds no numbers. An attribute can read its words with "kind": "category" and their "categories".'
+        : "Write a number there. A missing value is never taken as 0.";
+    throw this.fault(row, column, "is not a number", hint);
   }
 
   /** `complaint` completes a sentence about the cell. */

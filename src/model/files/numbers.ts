@@ -11,9 +11,22 @@ const FORMS: Readonly<Record<DecimalMark, RegExp>> = {
   ",": /^[+-]?(?:\d+|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*|(?=,\d))(?:,\d+)?(?:e[+-]?\d+)?$/i,
 };
 
+/** Cheap, since most columns of text fail at their first character. */
+const OPENING = /^[+−–-]?[.,]?\d/;
+/** False and true, as spreadsheets write them in each language. */
+const TRUTH_WORDS = [
+  ["false", "true"],
+  ["falsch", "wahr"],
+  ["faux", "vrai"],
+  ["falso", "verdadero"],
+  ["falso", "verdadeiro"],
+  ["falso", "vero"],
+  ["onwaar", "waar"],
+];
+
 /** NaN unless `text` is a finite number under that mark. */
 function valueUnder(mark: DecimalMark, text: string): number {
-  if (text.length > LONGEST || !/\d/.test(text)) return Number.NaN;
+  if (text.length > LONGEST || !OPENING.test(text)) return Number.NaN;
   const signed = text.replace(/^[−–]/, "-");
   if (!FORMS[mark].test(signed)) return Number.NaN;
   const value = Number(signed.replace(mark === "." ? /[,'’\s]/g : /[.'’\s]/g, "").replace(",", "."));
@@ -36,12 +49,21 @@ export function looksNumeric(cell: Cell): boolean {
   return typeof cell === "number" || !Number.isNaN(valueUnder(".", cell)) || !Number.isNaN(valueUnder(",", cell));
 }
 
+/** As 0 and 1, with NaN for an empty cell, if the column holds nothing but false and true. */
+function truthsOf(cells: readonly Cell[]): Float64Array | undefined {
+  const placeIn = (words: readonly string[], cell: Cell) => words.indexOf(String(cell).toLowerCase());
+  const words = TRUTH_WORDS.find((pair) => cells.every((cell) => cell === "" || placeIn(pair, cell) >= 0));
+  return words && Float64Array.from(cells, (cell) => (cell === "" ? Number.NaN : placeIn(words, cell)));
+}
+
 /**
  * The numbers of one column, with NaN for a cell that is none. A cell such as 1.234 reads two ways. It follows the
  * file's `usual` mark if it has that mark and no other cell speaks against it, or else the column's other cells if
  * they agree. If neither settles it, it is NaN: nothing is guessed.
  */
 export function numbersOf(cells: readonly Cell[], usual: DecimalMark): Float64Array {
+  const truths = truthsOf(cells);
+  if (truths !== undefined) return truths;
   const other = usual === "." ? "," : ".";
   const values = new Float64Array(cells.length);
   const ambiguous: number[] = [];
@@ -53,7 +75,8 @@ export function numbersOf(cells: readonly Cell[], usual: DecimalMark): Float64Ar
       if (typeof cell === "number" && !Number.isInteger(cell)) seen.add(usual);
       continue;
     }
-    const [asUsual, asOther] = [valueUnder(usual, cell), valueUnder(other, cell)];
+    const asUsual = valueUnder(usual, cell);
+    const asOther = valueUnder(other, cell);
     values[row] = Number.isNaN(asUsual) ? asOther : asUsual;
     if (Number.isNaN(asUsual) !== Number.isNaN(asOther)) seen.add(Number.isNaN(asUsual) ? other : usual);
     else if (!Object.is(asUsual, asOther)) ambiguous.push(row);

@@ -40,7 +40,10 @@ class Gatherer {
   /** Takes the next row, and may change it. */
   add(cells: Cell[]): void {
     const number = ++this.rowsSeen;
-    for (const [column, cell] of cells.entries()) if (typeof cell === "string") cells[column] = cell.trim();
+    for (let column = 0; column < cells.length; column++) {
+      const cell = cells[column];
+      if (typeof cell === "string") cells[column] = cell.trim();
+    }
     while (cells.at(-1) === "") cells.pop();
     if (cells.length === 0) return;
     if (this.layout !== undefined) this.keep({ number, cells }, this.layout);

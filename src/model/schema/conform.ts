@@ -7,7 +7,7 @@ import type { Code } from "../../problems/codes.ts";
 import { suggest } from "../../problems/suggest.ts";
 import { fieldOf, isObject, type JsonObject, type Key, keysOf, pointer, shown } from "../json.ts";
 import type { Origin, Origins } from "../origins.ts";
-import { alternatives, choices, expectation } from "./expectation.ts";
+import { alternatives, choices, expectation, numberHint } from "./expectation.ts";
 import { descriptions, notes, type Schema } from "./fields.ts";
 import {
   childSchema,
@@ -123,7 +123,9 @@ class Walk {
     const message =
       value === undefined ? `${label} is missing.` : `${label} must be ${expected}, but is ${shown(value)}.`;
     const misspelt = typeof value === "string" && known.length > 1;
-    const hint = misspelt ? suggest(value, known.map(String)) : (site.hint ?? `Write ${expected}.`);
+    const hint = misspelt
+      ? suggest(value, known.map(String))
+      : (numberHint(expected, value) ?? site.hint ?? `Write ${expected}.`);
     return this.drop(code, path, message, hint);
   }
 

@@ -14,7 +14,7 @@ import {
 } from "./fields.ts";
 
 export function parameter() {
-  return z.union([
+  const written = z.union([
     number,
     record({
       value: required(number, "Write a number, without quotes.", 0),
@@ -23,6 +23,7 @@ export function parameter() {
       step: optional(positive, "The step of its slider."),
     }),
   ]);
+  return required(written, "A number, or {value, min, max, step}.", 0);
 }
 
 export function variable() {

@@ -43,3 +43,12 @@ export function expectation(schema: Schema, issue?: z.core.$ZodIssue): string {
   if (issue.origin === "string") return `text of length ${bound}`;
   return issue.origin === "array" ? `a list of ${bound}` : bound;
 }
+
+/** For text where a number was wanted, which is seldom a slip of the key's meaning. */
+export function numberHint(expected: string, value: unknown): string | undefined {
+  if (typeof value !== "string" || ![TYPES.number, TYPES.int].some((type) => expected.startsWith(type)))
+    return undefined;
+  if (/^-?\d+,\d+$/.test(value)) return "Write a decimal point, with no thousands separator and no quotes.";
+  if (/^-?[\d.]+$/.test(value)) return "Write it without quotes.";
+  return "It takes no parameter or formula. To change it from run to run, give its path to --set or --vary: see Overrides in docs/model-file.md.";
+}

@@ -104,6 +104,10 @@ function networkSchema() {
         kind: z.literal("table"),
         table: required(text, "A table with columns from and to, and perhaps weight."),
         key: optional(text, "The column of the agents' own table that from and to refer to. Default: row numbers."),
+        columns: optional(
+          z.strictObject({ from: optional(text), to: optional(text), weight: optional(text) }),
+          "What the table calls its columns from, to and weight, if not that.",
+        ),
         ...common,
       }),
     ]),
