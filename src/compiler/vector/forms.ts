@@ -23,8 +23,8 @@ export const KEPT_IF: Operator = {
   emit: ([test, a]) => js`${test} ? ${a} : 0`,
   range: (_, a) => union(a, operators.hull(0)),
 };
-export const AND: Operator = { name: "and", type: BOOLEAN, emit: ([a, b]) => js`${a} && ${b}` };
-export const OR: Operator = { name: "or", type: BOOLEAN, emit: ([a, b]) => js`${a} || ${b}` };
+export const AND: Operator = { name: "and", type: BOOLEAN, emit: ([a, b]) => js`(+${a} & +${b}) === 1` };
+export const OR: Operator = { name: "or", type: BOOLEAN, emit: ([a, b]) => js`(+${a} | +${b}) === 1` };
 
 /** The remainder of a whole number that is less than twice the divisor, as in a step round a cycle. */
 export const CYCLED: Operator = {

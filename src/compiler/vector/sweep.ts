@@ -100,7 +100,7 @@ export class Sweep {
     const along = (at: Code, by: number, size: number) => {
       if (by === 0) return at;
       const forward = wrapIndex(by, size);
-      return torus ? js`(${at} + ${forward} - (${at} < ${size - forward} ? 0 : ${size}))` : js`(${at} + ${by})`;
+      return torus ? js`(${at} + (${at} < ${size - forward} ? ${forward} : ${forward - size}))` : js`(${at} + ${by})`;
     };
     frame.count(js`cy`, js`from`, js`to`, (row, cy) =>
       row.count(js`cx`, 0, js`Math.min(${width}, ${this.#count} - ${cy} * ${width})`, (cell, cx) => {

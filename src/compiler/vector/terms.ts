@@ -2,7 +2,7 @@
 import { type Code, js } from "../emit/code.ts";
 import type { Frame } from "../emit/frame.ts";
 import type { Local, Node, Operator, Range, Reduction } from "../tree/nodes.ts";
-import { ADD, EQUAL, GREATER, hull, LESSER, NOT, TRUTH } from "../tree/operators.ts";
+import { ADD, AS_NUMBER, EQUAL, GREATER, hull, LESSER, NOT, TRUTH } from "../tree/operators.ts";
 import type { Type } from "../tree/types.ts";
 import { AND, CHOICE, CYCLED, hasVectorForm, KEPT_IF, OR } from "./forms.ts";
 
@@ -92,7 +92,8 @@ export abstract class Terms<Input> {
   choose(test: Term<Input>, whenTrue: Term<Input>, whenFalse: Term<Input>): Term<Input> {
     if (test.kind === "constant") return test.value ? whenTrue : whenFalse;
     if (whenTrue === whenFalse) return whenTrue;
-    if (whenFalse === this.constant(0)) return this.apply(KEPT_IF, test, whenTrue);
+    if (whenFalse === this.constant(0))
+      return whenTrue === this.constant(1) ? this.apply(AS_NUMBER, test) : this.apply(KEPT_IF, test, whenTrue);
     if (whenFalse === this.constant(false))
       return whenTrue === this.constant(true) ? test : this.apply(AND, test, whenTrue);
     return whenTrue === this.constant(true)
