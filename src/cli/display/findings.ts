@@ -2,13 +2,15 @@
 import type { Kind } from "../../experiments/kinds.ts";
 import type { Frame } from "../../results/frames.ts";
 import { type Findings, type Row, rowOf } from "../../results/results.ts";
-import { isHeadline, kpiTables, shortTable } from "./kpis.ts";
+import { isHeadline, kpiTables, leading, shortTable } from "./kpis.ts";
 import { seriesPlots } from "./plots.ts";
 import { figure, plusMinus } from "./table.ts";
 import { inert, ink } from "./terminal.ts";
 
 const MOST_SWEEP_POINTS = 30;
 const MOST_SWEEP_COLUMNS = 4;
+/** The share by which two sums of the same values, in different orders, may differ. */
+const ROUNDING = 1e-11;
 
 type Shown = Findings<{
   readonly distance?: number;
@@ -50,7 +52,8 @@ function scenarios({ kpis }: Shown, frames: readonly Frame[]): string[] {
   const rows = [...rowsOf(frames, "comparison")];
   const all = [...new Set(rows.map((row) => String(row.KPI)))];
   const keys = new Set(worthShowing(all));
-  const differs = (row: Row) => keys.size === all.length || row["Diff LB"] !== 0 || row["Diff UB"] !== 0;
+  const isNoise = (row: Row, bound: string) => Math.abs(Number(row[bound])) <= ROUNDING * Math.abs(Number(row.Mean));
+  const differs = (row: Row) => keys.size === all.length || !isNoise(row, "Diff LB") || !isNoise(row, "Diff UB");
   const names = [...new Set(rows.map((row) => row.Scenario))].slice(1);
   const tables = names.flatMap((name) => {
     const lines = shortTable(
@@ -79,17 +82,20 @@ function sweep({ factors = [], responses = [] }: Shown, frames: readonly Frame[]
   ]);
   if (indices.length > 0) return shortTable(["Response", "Factor", "First", "Total"], indices, 2);
   const worthy = worthShowing(responses);
-  const shown =
-    worthy.length < responses.length ? worthy.filter((key) => isHeadline(key, 1)).slice(0, MOST_SWEEP_COLUMNS) : worthy;
+  const shown = worthy.length < responses.length ? leading(worthy).slice(0, MOST_SWEEP_COLUMNS) : worthy;
   const points: string[][] = [];
   let total = 0;
   for (const row of rowsOf(frames, "sweep_summary")) {
     total = Number(row.Point) + 1;
-    if (total > MOST_SWEEP_POINTS || !shown.includes(String(row.KPI))) continue;
-    points[total - 1] ??= factors.map((factor) => figure(row[factor]));
-    points[total - 1].push(estimate(row));
+    const column = shown.indexOf(String(row.KPI));
+    if (total > MOST_SWEEP_POINTS || column < 0) continue;
+    points[total - 1] ??= [...factors.map((factor) => figure(row[factor])), ...shown.map(() => "-")];
+    points[total - 1][factors.length + column] = estimate(row);
   }
-  return shortTable([...factors, ...shown], points, factors.length, total);
+  const table = shortTable([...factors, ...shown], points, factors.length, total);
+  if (shown.length === responses.length) return table;
+  const note = `${shown.length} of ${responses.length} KPIs. --response chooses others, and --out keeps them all.`;
+  return [...table, ink.dim(note), ""];
 }
 
 function calibrate({ distance }: Shown, frames: readonly Frame[]): string[] {

@@ -31,6 +31,15 @@ export function isHeadline(key: string, columns: number): boolean {
   );
 }
 
+/** The first columns' KPIs: what the model itself measures, and then the rest in the order of the tables. */
+export function leading(keys: readonly string[]): string[] {
+  const rank = (key: string) =>
+    isRecorded(key) || key.startsWith("measure/")
+      ? -1
+      : TABLES.findIndex(({ rows, columns }) => rows.test(split(key)[0]) && columns[0] === split(key)[1]);
+  return keys.filter((key) => isHeadline(key, 1)).sort((a, b) => rank(a) - rank(b));
+}
+
 /** A table of the first rows, with a note of how many it leaves out. */
 export function shortTable(
   head: readonly string[],

@@ -8,7 +8,9 @@ function described({ file, line, column, path, severity, code, message, excerpt,
   const position = [file, line, column].filter((part) => part !== undefined).join(":");
   const place = line === undefined ? [position, path].filter(Boolean).join(" ") : position;
   const label = (severity === "error" ? ink.red : ink.yellow)(`${severity} ${code}`);
-  const lines = [`${place && `${ink.bold(inert(place))}: `}${label}: ${inert(message)}`];
+  // The model format has one message begin with its own code.
+  const said = message.startsWith(`${code}: `) ? message.slice(code.length + 2) : message;
+  const lines = [`${place && `${ink.bold(inert(place))}: `}${label}: ${inert(said)}`];
   if (excerpt) lines.push(indented(excerpt));
   if (hint) lines.push(ink.cyan(indented(hint)));
   return `${lines.join("\n")}\n`;
