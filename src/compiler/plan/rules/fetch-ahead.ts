@@ -11,7 +11,7 @@ import { alwaysMove } from "./cell-tallies.ts";
 
 /** Fewer agents than this stay in the processor's cache anyway. */
 const FEWEST = 30_000;
-const AHEAD = 64;
+const AHEAD = 16;
 
 /** Reads, for some of the agents in `order`, what their turns will: first their own columns, and then their cells'. */
 function fetch(frame: Frame, plan: Plan, { population, turn }: Behaviour, order: Code, from: Code, to: Code): void {
