@@ -75,7 +75,7 @@ const FORMS = {
 
 const STATEMENTS = list(`
   i = <i> % 10 ** 30 ¦ j += <k> ¦ x = <f> ¦ y *= <n> ¦ n = <n> ¦ m += <n> ¦ m = 0 ¦ b = <b> ¦ s = (<s>)[:20] ¦ s += 'q' ¦ u = (<l>)[:9]
-  v = u ¦ d = <d> ¦ t = (<t>)[:9] ¦ e = <e> ¦ a = <a> ¦ x, y = y, <f> ¦ n = m = <n> ¦ n, *v = [<n>, *<g>] ¦ (n, m), s = (<n>, <n>), <s>
+  v = u ¦ d = <d> ¦ t = (<t>)[:9] ¦ e = <e> ¦ a = <a> ¦ x, y = y, <f> ¦ n = m = <n> ¦ n, *v = [<n>, *<g>] ¦ (n, m), s = (<n>, <n>), (<s>)[:20]
   u.append(<n>) ¦ v += <t> ¦ u.extend(<t>) ¦ u.insert(<k>, <n>) ¦ u.sort(reverse=<b>) ¦ u.reverse() ¦ u[<k>:<k>] = <t> ¦ del u[::<k> or 2]
   if u: u[-1] -= <n> ¦ if u: n = u.pop(<k> % len(u)) ¦ if 1 in u: u.remove(1) ¦ d[<n>] = <n> ¦ d.update(<d>) ¦ n = d.setdefault(<s>, <n>)
   n = d.pop(<n>, 0) ¦ if d: a = d.popitem() ¦ e.add(<k>) ¦ e.discard(<k>) ¦ e -= <e> ¦ e |= <e> ¦ note(<a>) ¦ note(<a>) ¦ note(<s>) ¦ pass`);

@@ -36,6 +36,7 @@ test.each([
   ["main.name = 1", /after a dot cannot be assigned/],
   ["'%d' % 1", /formatted with %/],
   ["f'{1:#x}'", /format is not supported/],
+  ["f'{1 \\\n}'", /backslash/],
   ["b'a'", /prefix b/],
   ["1j", /not a number/],
   ["(x := 1)", /":="/],

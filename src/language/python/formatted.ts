@@ -46,6 +46,9 @@ export function splitFormatted(
       const hint = "A field is {value}, {value!r}, or has a format such as {value:.2f}, {value:03d} or {value:>8}.";
       throw new SyntaxFault(at, "This field is not closed, or its format is not supported.", hint);
     }
+    if (text.slice(at, FIELD_END.lastIndex).includes("\\")) {
+      throw new SyntaxFault(at, "A field cannot hold a backslash.", "Put the value in a variable first.");
+    }
     at = FIELD_END.lastIndex;
     parts.push(literal, { value: parse(tokens), repr: ending[1] !== undefined, format: ending[2] ?? "" });
     literal = "";
