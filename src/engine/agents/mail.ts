@@ -1,7 +1,6 @@
-import { enforceLimit } from "../../problems/limits.ts";
+import { enforceLimit, LIMITS } from "../../problems/limits.ts";
 import type { Clock } from "../clock/clock.ts";
 import { Queue } from "../clock/queue.ts";
-import { grown } from "../memory/arrays.ts";
 import type { SavedValue, Stateful } from "../memory/saved.ts";
 import { restoreValue, saveValue, type Value } from "../values/dynamic.ts";
 
@@ -25,10 +24,15 @@ class Sack {
   envelopes = new Int32Array(64 * FIELDS);
   payloads: Value[] = new Array(64).fill(0);
 
+  /** The room never passes the limit, so a full sack is the only place to test it. */
   grow(): void {
-    enforceLimit("messages", this.payloads.length + 1, HINT);
-    this.envelopes = grown(this.envelopes);
-    while (this.payloads.length * FIELDS < this.envelopes.length) this.payloads.push(0);
+    const { length } = this.payloads;
+    enforceLimit("queuedMessages", length + 1, HINT);
+    const room = Math.min(2 * length, LIMITS.queuedMessages.most);
+    const envelopes = new Int32Array(room * FIELDS);
+    envelopes.set(this.envelopes);
+    this.envelopes = envelopes;
+    while (this.payloads.length < room) this.payloads.push(0);
   }
 
   copy(to: number, source: Sack, from: number): void {
@@ -155,7 +159,8 @@ export class Mail implements Stateful<SavedMail> {
 
   private makeRoom(): void {
     const { waiting, head } = this;
-    if (head < this.size) waiting.grow();
+    const mayGrow = head === 0 || this.tail < LIMITS.queuedMessages.most;
+    if (head < this.size && mayGrow) waiting.grow();
     else {
       waiting.envelopes.copyWithin(0, head * FIELDS);
       waiting.payloads.copyWithin(0, head);
