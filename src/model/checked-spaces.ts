@@ -1,12 +1,15 @@
 /** Spaces, placements and links of a checked model. */
 import type { Expression, Named, Population } from "./checked.ts";
 
+/** A number, or the name of a parameter. */
+export type PatchSetting = number | string;
+
 export interface Patch extends Named {
   readonly init: Expression;
-  readonly diffuse: number;
-  readonly evaporate: number;
+  readonly diffuse: PatchSetting;
+  readonly evaporate: PatchSetting;
   /** Without `max`, a cell grows back to its initial value. */
-  readonly grow?: { readonly rate: number; readonly max?: number };
+  readonly grow?: { readonly rate: PatchSetting; readonly max?: PatchSetting };
 }
 
 /** Square cells: a grid's, or those under a continuous space, which start at its lower corner and cover it. */

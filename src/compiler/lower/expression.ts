@@ -148,6 +148,7 @@ function arithmetic(operator: ArithmeticOperator, a: Node, b: Node, place: Place
 
 const OUT_OF_PLACE = new Map([
   ["payload", "is known only in a message transition's guard and actions."],
+  ["patch", "can only be assigned to. Read a patch as PATCH('name')."],
   ["entity", "is known only in the blocks of a flow chart."],
   ["self", "is no value by itself. Read an attribute, as self.age, or pass AGENT(population, self.id)."],
   ["sender", 'is known only in a "where", and in a message transition\'s guard and actions.'],

@@ -9,7 +9,7 @@ import { lowerBehaviour } from "./behaviour.ts";
 import { markSeenWhenRemoved } from "./departed.ts";
 import { lowerCondition, lowerNumber } from "./expression.ts";
 import { Lowering } from "./lowering.ts";
-import { lowerPatch } from "./placement.ts";
+import { lowerPatch } from "./patches.ts";
 import { checkNames } from "./reserved.ts";
 import { warnOf } from "./warnings.ts";
 

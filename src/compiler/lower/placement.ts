@@ -1,34 +1,16 @@
-/** Where a population's own rule puts an agent, and how patches start and change. */
+/** Where a population's own rule puts an agent. */
 import { Fault } from "../../problems/fault.ts";
 import { js } from "../emit/code.ts";
-import {
-  add,
-  apply,
-  conditional,
-  equal,
-  field,
-  less,
-  multiply,
-  number,
-  read,
-  reduce,
-  retype,
-  sharing,
-  subtract,
-} from "../tree/build.ts";
+import { apply, equal, number, retype } from "../tree/build.ts";
 import type { Node, Operator } from "../tree/nodes.ts";
-import { calling, LESSER } from "../tree/operators.ts";
-import type { PatchBehaviour } from "../tree/program.ts";
+import { calling } from "../tree/operators.ts";
 import { cellOf, NUMBER } from "../tree/types.ts";
-import type { Ground, PatchColumn, Population } from "../tree/world.ts";
+import type { Ground, Population } from "../tree/world.ts";
 import { BELOW, UNIFORM } from "./builtins/random.ts";
-import { lowerNumber } from "./expression.ts";
-import { columnOf, rowOf } from "./geometry.ts";
 import type { Lowering } from "./lowering.ts";
 import { occupantCount } from "./members.ts";
 import { folded } from "./movement.ts";
-import { withName } from "./scope.ts";
-import { pick, searchOf, windowOf } from "./searches.ts";
+import { pick, searchOf } from "./searches.ts";
 
 /** Entry `index` of a list that repeats. */
 export function entryOf(list: Float64Array | Int32Array, index: Node): Node {
@@ -94,48 +76,4 @@ export function lowerPlacement(lowering: Lowering, population: Population, self:
     return apply(UNIFORM, [number(bounds[axis]), number(bounds[axis + 2])], declared);
   });
   return population.wrap ? folded(population, [x, y], declared) : [x, y];
-}
-
-/** A share that has no cell to go to stays at home. */
-function diffused(column: PatchColumn, cell: Node): Node {
-  const { ground, declared } = column;
-  const share = number(declared.diffuse / (ground.cells.neighbourhood === "moore" ? 8 : 4));
-  const search = searchOf({ kind: "window", window: windowOf(cell, number(1), false) });
-  const totals = [
-    ["sum", field(column, read(search.item))],
-    ["sum", number(1)],
-  ] as const;
-  return reduce(search, totals, (around, neighbours) =>
-    add(multiply(field(column, cell), subtract(number(1), multiply(share, neighbours))), multiply(share, around)),
-  );
-}
-
-export function lowerPatch(lowering: Lowering, column: PatchColumn): PatchBehaviour {
-  const { ground, declared } = column;
-  const { diffuse, evaporate, grow } = declared;
-  const cell = { type: cellOf(ground) };
-  const here = read(cell);
-  const parameters = ground.populations[0]?.type.parameters ?? [];
-  const shared = ground.populations.some(({ type }) => type !== ground.populations[0].type);
-  const outer = {
-    ...lowering.scope(declared.path),
-    code: "E_AGENT_PATCH",
-    parameters: shared ? [] : parameters,
-  } as const;
-  const scope = withName(withName(outer, "cx", columnOf(here)), "cy", rowOf(here));
-  const init = lowering.routine("init", { value: lowerNumber(declared.init, scope) });
-  if (diffuse === 0 && evaporate === 0 && !grow) return { column, cell, init };
-
-  const first = grow && grow.max === undefined ? { ...column, name: `${column.name} at first` } : undefined;
-  const ceiling = first ? field(first, here) : number(grow?.max ?? 0);
-  const regrown = (value: Node) =>
-    conditional(less(value, ceiling), apply(LESSER, [add(value, number(grow?.rate ?? 0)), ceiling]), value);
-  const kept = multiply(diffuse > 0 ? diffused(column, here) : field(column, here), number(1 - evaporate));
-  return {
-    column,
-    cell,
-    init,
-    first,
-    update: lowering.routine("other", { value: grow ? sharing(kept, regrown) : kept }),
-  };
 }

@@ -23,15 +23,20 @@ import {
 const bounds = () => z.tuple([number, number, number, number]);
 
 function patch() {
+  const orParameter = (value: typeof number) => z.union([value, text]);
   const grow = z.strictObject({
-    rate: required(nonNegative, "What a cell gains at each patch tick."),
-    max: optional(number, "Where growth stops. Default: the cell's initial value."),
+    rate: required(orParameter(nonNegative), "What a cell gains at each patch tick."),
+    max: optional(orParameter(number), "Where growth stops. Default: the cell's initial value."),
   });
   return record({
     name: required(text, "The name that PATCH(name) reads."),
     init: defaulted(formula, 0, "Each cell's first value: an expression of cx and cy."),
-    diffuse: defaulted(share, 0, "The share that a cell hands to its neighbours at each patch tick, from 0 to 1."),
-    evaporate: defaulted(share, 0, "The share that a cell loses at each patch tick, from 0 to 1."),
+    diffuse: defaulted(
+      orParameter(share),
+      0,
+      "The share that a cell hands to its neighbours at each patch tick, from 0 to 1.",
+    ),
+    evaporate: defaulted(orParameter(share), 0, "The share that a cell loses at each patch tick, from 0 to 1."),
     grow: optional(grow, "Regrowth, after diffusion and evaporation."),
   });
 }

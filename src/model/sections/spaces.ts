@@ -36,7 +36,9 @@ function checkPatches(checker: Checker, space: Planar): Patch[] {
       grow,
     };
   });
-  const changing = patches.find(({ diffuse, evaporate, grow }) => diffuse > 0 || evaporate > 0 || grow !== undefined);
+  const changing = patches.find(
+    ({ diffuse, evaporate, grow }) => diffuse !== 0 || evaporate !== 0 || grow !== undefined,
+  );
   if (changing !== undefined && space.patch_tick === undefined && !checker.damaged.has(space)) {
     const message = "A patch that diffuses, evaporates or grows needs a patch_tick.";
     checker.report("E_AGENT_PATCH", changing.path, message, 'Add "patch_tick": 1 to the space.');

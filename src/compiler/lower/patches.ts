@@ -1,0 +1,103 @@
+/** How patches start and change. */
+import type { PatchSetting } from "../../model/checked-spaces.ts";
+import { Fault } from "../../problems/fault.ts";
+import { suggest } from "../../problems/suggest.ts";
+import { js } from "../emit/code.ts";
+import {
+  add,
+  apply,
+  conditional,
+  field,
+  less,
+  multiply,
+  number,
+  numberIn,
+  read,
+  reduce,
+  sharing,
+  sharingAll,
+  subtract,
+} from "../tree/build.ts";
+import type { Node } from "../tree/nodes.ts";
+import { calling, LESSER } from "../tree/operators.ts";
+import type { PatchBehaviour } from "../tree/program.ts";
+import { cellOf, NUMBER } from "../tree/types.ts";
+import type { PatchColumn } from "../tree/world.ts";
+import { lowerNumber } from "./expression.ts";
+import { columnOf, rowOf } from "./geometry.ts";
+import type { Lowering } from "./lowering.ts";
+import { attempt, refuse, type Scope, withName } from "./scope.ts";
+import { searchOf, windowOf } from "./searches.ts";
+
+const outOfRange = (value: number, most: number) =>
+  `This must be ${most === Infinity ? "at least 0" : `from 0 to ${most}`}, but its parameter is ${value}`;
+
+function upTo(value: number, most: number): number {
+  if (value >= 0 && value <= most) return value;
+  throw new Fault(outOfRange(value, most), "Keep the parameter within that range.");
+}
+
+/** With `most`, it must lie from 0 to that. A parameter that varies is tested as the run goes, since it may change then. */
+function lowerSetting(setting: PatchSetting, path: string, { lowering, parameters }: Scope, most?: number): Node {
+  if (typeof setting === "number") return number(setting);
+  const known = [...parameters, ...lowering.model.parameters];
+  const parameter = known.find(({ name }) => name === setting);
+  if (!parameter) {
+    const hint = `${suggest(
+      setting,
+      known.map(({ name }) => name),
+    )} Write a number or a parameter's name, not a formula.`;
+    return refuse("E_AGENT_PATCH", { path }, `There is no parameter "${setting}".`, hint);
+  }
+  const value = lowering.parameter(parameter);
+  if (most === undefined) return value;
+  const tested = apply(calling(js`upTo`, upTo, NUMBER, { faults: true }), [value, number(most)], { path });
+  if (numberIn(value) === undefined || numberIn(tested) !== undefined) return tested;
+  return refuse("E_AGENT_PATCH", { path }, `${outOfRange(parameter.value, most)}.`, `Change "${setting}".`);
+}
+
+/** A share that has no cell to go to stays at home. */
+function diffused(column: PatchColumn, cell: Node, share: Node): Node {
+  const search = searchOf({ kind: "window", window: windowOf(cell, number(1), false) });
+  const totals = [
+    ["sum", field(column, read(search.item))],
+    ["sum", number(1)],
+  ] as const;
+  return reduce(search, totals, (around, neighbours) =>
+    add(multiply(field(column, cell), subtract(number(1), multiply(share, neighbours))), multiply(share, around)),
+  );
+}
+
+export function lowerPatch(lowering: Lowering, column: PatchColumn): PatchBehaviour {
+  const { ground, declared } = column;
+  const { diffuse, evaporate, grow } = declared;
+  const cell = { type: cellOf(ground) };
+  const here = read(cell);
+  const parameters = ground.populations[0]?.type.parameters ?? [];
+  const shared = ground.populations.some(({ type }) => type !== ground.populations[0].type);
+  const outer = {
+    ...lowering.scope(declared.path),
+    code: "E_AGENT_PATCH",
+    parameters: shared ? [] : parameters,
+  } as const;
+  const scope = withName(withName(outer, "cx", columnOf(here)), "cy", rowOf(here));
+  const init = lowering.routine("init", { value: lowerNumber(declared.init, scope) });
+  if (diffuse === 0 && evaporate === 0 && !grow) return { column, cell, init };
+
+  const first = grow && grow.max === undefined ? { ...column, name: `${column.name} at first` } : undefined;
+  const setting = (value: PatchSetting, key: string, most?: number) =>
+    attempt(outer, number(0), () => lowerSetting(value, `${declared.path}/${key}`, outer, most));
+  const ceiling = first ? field(first, here) : setting(grow?.max ?? 0, "grow/max");
+  const settings = [
+    multiply(setting(diffuse, "diffuse", 1), number(ground.cells.neighbourhood === "moore" ? 1 / 8 : 1 / 4)),
+    subtract(number(1), setting(evaporate, "evaporate", 1)),
+    setting(grow?.rate ?? 0, "grow/rate", Infinity),
+  ];
+  const value = sharingAll(settings, ([share, left, rate]) => {
+    const regrown = (amount: Node) =>
+      conditional(less(amount, ceiling), apply(LESSER, [add(amount, rate), ceiling]), amount);
+    const kept = multiply(numberIn(share) === 0 ? field(column, here) : diffused(column, here, share), left);
+    return grow ? sharing(kept, regrown) : kept;
+  });
+  return { column, cell, init, first, update: lowering.routine("other", { value }) };
+}
