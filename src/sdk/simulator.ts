@@ -30,11 +30,25 @@ export function checkKnown(given: object, known: ReadonlySet<string>): void {
   if (problems.length > 0) throw new TeemError("input", problems);
 }
 
+const KINDS: Readonly<Record<string, string>> = { number: "a number, such as 0.5", boolean: "true or false" };
+
+/** Text such as "0,5" or "False" would run, as NaN or as true, and give a wrong result in silence. */
+function checkKinds(defaults: ModelClass["defaults"], settings: object): void {
+  const problems = Object.entries(settings).flatMap(([key, value]) => {
+    const kind = KINDS[typeof defaults[key]];
+    if (kind === undefined || typeof value !== "string") return [];
+    const message = `The setting "${key}" is given the text ${JSON.stringify(value)}.`;
+    return [problem("E_SCENARIO_OVERRIDE", NOWHERE, message, `Like its default, it takes ${kind}.`)];
+  });
+  if (problems.length > 0) throw new TeemError("input", problems);
+}
+
 /** Refuses the keys that are not in the class's `defaults`, if those list its settings. False if they do not. */
 export function checkSettings({ defaults }: ModelClass, settings: object): boolean {
   const declared = new Set([...BUILT_IN, ...Object.keys(defaults)]);
   if (declared.size === BUILT_IN.length) return false;
   checkKnown(settings, declared);
+  checkKinds(defaults, settings);
   return true;
 }
 
