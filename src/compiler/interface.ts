@@ -87,6 +87,8 @@ export interface CompileOptions extends CodeOptions {
   readonly threads?: number;
   /** Starts a thread that calls `help`. Without it there is one thread. */
   readonly startHelper?: (summons: Summons) => void;
+  /** How many turns a tick gives before the rule "native turns" translates it. Results do not depend on it. */
+  readonly translateAfter?: number;
   /** Planner rules to leave out, by name; "all" gives the plain plan. */
   readonly without?: readonly string[] | "all";
 }

@@ -7,7 +7,7 @@ import { populationOf, traitsOf, writesOf } from "../tree/traits.ts";
 import { BOOLEAN } from "../tree/types.ts";
 import type { Column, Population } from "../tree/world.ts";
 import { bearInCensus, removeInCensus } from "./census.ts";
-import { type Code, js, type Operand } from "./code.ts";
+import { type Code, join, js, type Operand } from "./code.ts";
 import type { Frame } from "./frame.ts";
 import type { Keeper } from "./hooks.ts";
 import { enterLeaf, observe } from "./transitions.ts";
@@ -151,7 +151,17 @@ export function emitRemove(frame: Frame, { agent: node }: StatementOf<"remove">)
   const release = (inner: Frame) => inner.line(js`${code.roster}.release(${agent});`);
   const depart = (inner: Frame) => {
     countOut(inner, population, agent);
-    release(inner);
+    const { departed } = code;
+    const reached = departed
+      ? program.model.networks
+          .filter((network) => program.plan.hasLinks(network))
+          .flatMap((network) => program.linksOf(network).stillReach(population, agent))
+      : [];
+    const hold = (held: Frame) => {
+      const row = held.constant(js`row`, js`${departed as Code}.add(1)`);
+      held.line(js`${departed as Code}.numbers[${row}] = ${agent};`);
+    };
+    inner.branch(reached.length > 0 && join(reached, js` || `), hold, release);
   };
   frame.branch(
     frame.ticking(population),

@@ -34,6 +34,14 @@ function catchUp(frame: Frame): void {
   const { program } = frame;
   for (const network of program.model.networks)
     if (program.plan.hasLinks(network)) program.linksOf(network).catchUp(frame);
+  for (const population of program.model.populations) {
+    const { departed, roster } = program.of(population);
+    if (!departed) continue;
+    frame.count(js`row`, 0, js`${departed}.length`, (inner, row) =>
+      inner.line(js`${roster}.release(${departed}.numbers[${row}] | 0);`),
+    );
+    frame.line(js`${departed}.reset();`);
+  }
   for (const ground of program.model.grounds) program.groundOf(ground).catchUp(frame);
 }
 

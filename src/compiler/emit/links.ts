@@ -147,6 +147,13 @@ export class LinksCode {
     frame.line(js`${journal}.reset();`);
   }
 
+  /** Tests of whether the links that reads see still lead to an agent whose live ones have been broken. */
+  stillReach(population: Population, agent: Code): Code[] {
+    const { from, to } = this.#network;
+    if (!this.#journal || from === to || (from !== population && to !== population)) return [];
+    return [js`${this.side(from === population ? "forward" : "backward", false)}.degree[${agent}] > 0`];
+  }
+
   /** Breaks all the links of an agent that is being removed. */
   dropAll(frame: Frame, population: Population, agent: Code): void {
     const { from, to } = this.#network;

@@ -1,4 +1,5 @@
 import { Census, FIGURES } from "../../engine/agents/census.ts";
+import { Journal } from "../../engine/agents/journal.ts";
 import { bookLength, COUNTER, Roster } from "../../engine/agents/roster.ts";
 import { STREAM_WORDS } from "../../engine/random/stream.ts";
 import { Motion, type SavedMotion } from "../../engine/space/motion.ts";
@@ -36,6 +37,8 @@ export class PopulationCode {
   readonly serials?: Code;
   /** 1 for those who were alive when the synchronous tick began, and outside it for the living. */
   readonly counted?: Code;
+  /** A `Journal` of the slots that are to be freed when another population's synchronous tick ends. */
+  readonly departed?: Code;
   readonly motion: Code = js`undefined`;
   /** The columns that a synchronous tick writes, each with its pending values. */
   readonly next = new Map<Column, Code>();
@@ -82,6 +85,12 @@ export class PopulationCode {
       if (written.sets && written.adds) this.added.set(column, this.array(js`added`, FLOAT64));
     }
     if (population.synchronous && population.mortal) this.counted = this.array(js`counted`, UINT8);
+
+    if (population.seenByOthers)
+      this.departed = program.declare(
+        js`departed`,
+        program.stateful(undefined, program.construct(Journal, js`Journal`)),
+      );
 
     const states = population.type.states.length;
     const counts = [states, states + 1].map((length) => program.scratch(js`counts`, INT32, length));

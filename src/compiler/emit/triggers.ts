@@ -61,7 +61,7 @@ export class TriggerCode {
   readonly batch: Code;
   readonly pending: Code;
   readonly unarmed: Code;
-  /** For each rate, what tells its watcher that the source state is no longer empty. */
+  /** For each rate, what drops the value from before its source state was empty, and has it worked out afresh. */
   readonly onFirstArming = new Map<number, Code>();
   readonly #program: Emitter;
   readonly #cleared = new Map<Population, readonly (readonly [Code, number])[]>();

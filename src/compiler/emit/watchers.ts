@@ -65,7 +65,10 @@ export class WatcherCode {
       program.hooks.listen({ facts: wake.facts, notify: (frame) => frame.line(call) });
       const { trigger } = owner.transition;
       if (trigger.kind === "rate" && trigger.wake === wake)
-        program.triggers.onFirstArming.set(owner.transition.number, js`if (${this.#count(owner)} === 1) ${call}`);
+        program.triggers.onFirstArming.set(
+          owner.transition.number,
+          js`if (${this.#count(owner)} === 1) { ${owner.timer as Code}.setRate(0); ${call} }`,
+        );
       if (isScanned) scanned.set(owner, [...(scanned.get(owner) ?? []), call]);
     }
     for (const [owner, calls] of scanned) {

@@ -17,7 +17,11 @@ function looksBack(node: Node, population: Population): boolean {
   return "living" in source && !source.living && type.kind === "agent" && type.population === population;
 }
 
-export function markSeenWhenRemoved({ populations, routines, events, stopWhen }: LoweredModel): void {
+export function markSeenWhenRemoved({ populations, networks, routines, events, stopWhen }: LoweredModel): void {
+  for (const { from, to } of networks.filter((network) => network.from !== network.to)) {
+    from.seenByOthers ||= from.isRemoved && to.synchronous;
+    to.seenByOthers ||= to.isRemoved && from.synchronous;
+  }
   const candidates = populations.filter(({ synchronous, isRemoved }) => synchronous && isRemoved);
   if (candidates.length === 0) return;
   const betweenTicks = new Set<Routine | undefined>([stopWhen, ...events.map(({ actions }) => actions)]);

@@ -82,6 +82,8 @@ export function runAll(scope: Scope, statements: readonly Statement[]): void {
 function run(scope: Scope, node: Statement): void {
   const { code, around } = scope;
   switch (node.type) {
+    case "EmptyStatement":
+      break;
     case "ExpressionStatement":
       evaluate(scope, node.expression);
       break;

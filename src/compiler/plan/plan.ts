@@ -16,6 +16,7 @@ export interface PlanOptions {
   readonly threads: number;
   /** Loaded only for a model with ticks. */
   readonly translate?: typeof translate;
+  readonly translateAfter?: number;
 }
 
 /** Emits something in another way. It is given the plain way, to wrap or to fall back on. */

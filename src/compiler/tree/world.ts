@@ -92,6 +92,8 @@ export class Population {
   isBorn = false;
   isRemoved = false;
   travels = false;
+  /** Another population's synchronous tick can see its removed agents, along the links of that tick's start. */
+  seenByOthers = false;
   /** Its synchronous tick can still read an agent that it has removed. */
   seenWhenRemoved = false;
 
@@ -150,7 +152,7 @@ export class Population {
   /** Those who are seen when removed keep their slots until the tick ends. */
   get capacity(): number {
     const { count, maxCount } = this.declared;
-    return this.isBorn ? (this.seenWhenRemoved ? 2 : 1) * maxCount : count;
+    return this.isBorn ? (this.seenWhenRemoved || this.seenByOthers ? 2 : 1) * maxCount : count;
   }
 }
 

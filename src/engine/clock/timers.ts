@@ -14,6 +14,9 @@ export const UNARMED = -3;
 /** So few timers are each asked in turn, by generated code. */
 export const FEW_TIMERS = 6;
 
+/** Added to an exposure this much greater, a draw would be rounded noticeably. */
+const LONGEST_EXPOSURE = 1e9;
+
 function badRate(rate: number): never {
   throw new Fault(`A rate came to ${rate}`, "A rate is a finite number, 0 or more.");
 }
@@ -69,7 +72,9 @@ export class Timer implements Stateful<Float64Array> {
   /** For an agent that fires when its own `weight` times the exposure has grown by `threshold`. */
   deadlineFor(threshold: number, weight: number): number {
     if (Number.isNaN(weight)) badRate(weight);
-    return weight > 0 ? this.exposureNow() + threshold / weight : Infinity;
+    const further = weight > 0 ? threshold / weight : Infinity;
+    if (this.exposureNow() > LONGEST_EXPOSURE * further && further > 0) this.rebase();
+    return this.exposureNow() + further;
   }
 
   /** Takes note of the deadline that has just been written to the agent's lane. */
@@ -95,10 +100,9 @@ export class Timer implements Stateful<Float64Array> {
     if (before > 0 ? weight === before : weight === 0) return;
     if (!(weight >= 0 && weight < Infinity)) badRate(weight);
     const { values } = this.lane;
-    const exposure = this.exposureNow();
-    const left = before > 0 ? Math.max(0, values[agent] - exposure) * before : -before;
+    const left = before > 0 ? Math.max(0, values[agent] - this.exposureNow()) * before : -before;
     weights[agent] = weight > 0 ? weight : -left;
-    values[agent] = weight > 0 ? exposure + left / weight : SPENT;
+    values[agent] = weight > 0 ? this.deadlineFor(left, weight) : SPENT;
     if (weight > 0) this.watch(agent);
   }
 
@@ -132,13 +136,36 @@ export class Timer implements Stateful<Float64Array> {
     for (const agent of this.lane.agents()) if (this.lane.values[agent] >= 0) this.watch(agent);
   }
 
+  /** Counts the exposure from now. */
+  private rebase(): void {
+    const exposure = this.exposureNow();
+    const { values } = this.lane;
+    const waiting = new Set(this.holds(this.firstAgent, this.firstDeadline) ? [this.firstAgent] : []);
+    this.calendar.filter((agent, deadline) => {
+      if (this.holds(agent, deadline)) waiting.add(agent);
+      return false;
+    });
+    this.firstDeadline = Infinity;
+    this.exposure = 0;
+    this.since = this.clock.now;
+    this.reckon();
+    for (const agent of waiting) {
+      values[agent] = Math.max(0, values[agent] - exposure);
+      this.watch(agent);
+    }
+  }
+
+  private holds(agent: number, deadline: number): boolean {
+    return deadline < Infinity && this.lane.values[agent] === deadline && this.lane.includes(agent);
+  }
+
   private reckon(): void {
     this.due = this.timeOf(this.firstDeadline);
     this.tournament?.set(this.position, this.due);
   }
 
   private clearOut(): void {
-    this.calendar.filter((agent, deadline) => this.lane.values[agent] === deadline && this.lane.includes(agent));
+    this.calendar.filter((agent, deadline) => this.holds(agent, deadline));
     this.crowded = Math.max(this.crowded, 2 * this.calendar.size);
   }
 }

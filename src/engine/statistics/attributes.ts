@@ -1,7 +1,8 @@
 /** The rows of the frame `agent_attributes`. */
 import type { Roster } from "../agents/roster.ts";
 import type { NumberArray } from "../memory/arrays.ts";
-import { quantile } from "./order.ts";
+import { floorPosition } from "../values/tables.ts";
+import { valueAt } from "./order.ts";
 
 export const ATTRIBUTE_COLUMNS = ["End Mean", "End P05", "End P50", "End P95", "End Min", "End Max", "Time-Avg Mean"];
 const WIDTH = ATTRIBUTE_COLUMNS.length;
@@ -21,18 +22,42 @@ export interface Grouping {
   readonly groups: readonly { readonly first: number; readonly last: number }[];
 }
 
-function describe(values: Float64Array, from: number, to: number): number[] {
-  if (from === to) return new Array(WIDTH - 1).fill(NaN);
+const SHARES = [0.05, 0.5, 0.95];
+const VALUES_A_BIN = 64;
+
+/** By way of a histogram, so that only the values around each quantile are copied. */
+function quantilesOf(values: NumberArray, slots: Int32Array, least: number, greatest: number): number[] {
+  const bins = Math.ceil(slots.length / VALUES_A_BIN);
+  const scale = bins / (greatest - least);
+  const binOf = (value: number) =>
+    scale > 0 && scale < Infinity ? Math.min(((value - least) * scale) | 0, bins - 1) : 0;
+  const before = new Int32Array(bins + 1);
+  for (let k = 0; k < slots.length; k++) before[binOf(values[slots[k]]) + 1]++;
+  for (let bin = 1; bin <= bins; bin++) before[bin] += before[bin - 1];
+  return SHARES.map((share) => {
+    const position = share * (slots.length - 1);
+    const [first, last] = [Math.floor(position), Math.ceil(position)].map((rank) => floorPosition(before, rank));
+    const around = new Float64Array(before[last + 1] - before[first]);
+    for (let k = 0, found = 0; found < around.length; k++) {
+      const bin = binOf(values[slots[k]]);
+      if (bin >= first && bin <= last) around[found++] = values[slots[k]];
+    }
+    return valueAt(around, 0, around.length, position - before[first]);
+  });
+}
+
+function describe(values: NumberArray, slots: Int32Array): number[] {
   let sum = 0;
   let least = Infinity;
   let greatest = -Infinity;
-  for (let k = from; k < to; k++) {
-    sum += values[k];
-    least = Math.min(least, values[k]);
-    greatest = Math.max(greatest, values[k]);
+  for (let k = 0; k < slots.length; k++) {
+    const value = values[slots[k]];
+    sum += value;
+    least = Math.min(least, value);
+    greatest = Math.max(greatest, value);
   }
-  const at = (share: number) => (least === greatest ? least : quantile(values, from, to, share));
-  return [least === greatest ? least : sum / (to - from), at(0.05), at(0.5), at(0.95), least, greatest];
+  if (!(least < greatest)) return new Array(WIDTH - 1).fill(slots.length > 0 ? least : NaN);
+  return [sum / slots.length, ...quantilesOf(values, slots, least, greatest), least, greatest];
 }
 
 /** For each attribute and group a row; for a category, a row for each of its names. */
@@ -44,25 +69,23 @@ export function summariseAttributes(
   const summary = new Float64Array(rows * WIDTH).fill(NaN);
   const starts = [0];
   for (const count of leafCounts) starts.push(starts[starts.length - 1] + count);
-  const sorted = new Float64Array(attributes.length > 0 ? roster.alive : 0);
-  // A quantile rearranges its stretch, so the stretches inside it have to be done first.
-  const innermostFirst = [...groups.entries()].sort(([, a], [, b]) => a.last - a.first - (b.last - b.first));
+  const byLeaf = new Int32Array(roster.alive);
+  const next = Int32Array.from(starts);
+  for (let slot = 0, { used } = roster; slot < used; slot++)
+    if (roster.serialOf(slot) !== 0) byLeaf[next[states ? states[slot] : 0]++] = slot;
   let row = 0;
   for (const { values, categories, timeAverage } of attributes) {
-    const next = Int32Array.from(starts);
-    for (let slot = 0; slot < roster.used; slot++)
-      if (roster.serialOf(slot) !== 0) sorted[next[states ? states[slot] : 0]++] = values[slot];
     const known = new Map<string, number[]>();
-    for (const [group, { first, last }] of innermostFirst) {
+    for (const [group, { first, last }] of groups.entries()) {
       const [from, to] = [starts[first], starts[last + 1]];
       if (categories === 0) {
-        const figures = known.get(`${from}/${to}`) ?? describe(sorted, from, to);
+        const figures = known.get(`${from}/${to}`) ?? describe(values, byLeaf.subarray(from, to));
         known.set(`${from}/${to}`, figures);
         summary.set(figures, (row + group) * WIDTH);
         continue;
       }
       const counts = new Int32Array(categories);
-      for (let k = from; k < to; k++) counts[sorted[k]]++;
+      for (let k = from; k < to; k++) counts[values[byLeaf[k]]]++;
       for (const [code, count] of counts.entries())
         summary[(row + group * categories + code) * WIDTH] = count / (to - from);
     }

@@ -37,7 +37,11 @@ export function quantile(values: Float64Array, from: number, to: number, share: 
     throw new Fault(`A quantile lies from 0 to 1, not at ${share}`, "The median is 0.5.");
   if (from === to) return NaN;
   for (let k = from; k < to; k++) if (Number.isNaN(values[k])) return NaN;
-  const position = share * (to - from - 1);
+  return valueAt(values, from, to, share * (to - from - 1));
+}
+
+/** What a sort would put at a position from `from`, which may lie between two values. */
+export function valueAt(values: Float64Array, from: number, to: number, position: number): number {
   const rank = from + Math.floor(position);
   const lower = select(values, from, to, rank);
   if (position % 1 === 0) return lower;

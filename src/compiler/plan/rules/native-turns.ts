@@ -8,15 +8,15 @@ const TURNS_BEFORE_TRANSLATING = 50_000;
 const WORKSPACE = 16_384;
 
 /** Runs a tick's turns in JavaScript until they have been taken often enough, and from then on in WebAssembly if they can be. */
-function tiered(turns: Turns, translate: () => Turns | string): (beat: number, agents: number) => void {
+function tiered(turns: Turns, after: number, translate: () => Turns | string): (beat: number, agents: number) => void {
   let taken = 0;
   let current = turns;
   return (beat, agents) => {
-    if (taken < TURNS_BEFORE_TRANSLATING && taken + agents >= TURNS_BEFORE_TRANSLATING) {
+    if (taken < after && taken + agents >= after) {
       const translated = translate();
       if (typeof translated !== "string") current = translated;
     }
-    taken = Math.min(taken + agents, TURNS_BEFORE_TRANSLATING);
+    taken = Math.min(taken + agents, after);
     current(beat);
   };
 }
@@ -25,7 +25,7 @@ function tiered(turns: Turns, translate: () => Turns | string): (beat: number, a
 export const nativeTurns: Rule = {
   name: "native turns",
   apply(plan) {
-    const { translate, observed } = plan.options;
+    const { translate, translateAfter = TURNS_BEFORE_TRANSLATING, observed } = plan.options;
     if (!translate || observed) return;
     for (const population of plan.model.populations.filter(({ declared }) => declared.tick)) {
       plan.turns.set(population, (frame, plain) => {
@@ -33,7 +33,10 @@ export const nativeTurns: Rule = {
         const turns = program.define(program.source.name(js`turns`), [js`beat`], { tickOf: population }, plain);
         const cells = program.scratch(js`workspace`, FLOAT64, WORKSPACE);
         const translation: Code = js`() => ${frame.bind(translate, js`translate`)}(${turns}, ${program.names()}, arena, ${cells})`;
-        const run = program.declare(js`runTurns`, js`${frame.bind(tiered, js`tiered`)}(${turns}, ${translation})`);
+        const run = program.declare(
+          js`runTurns`,
+          js`${frame.bind(tiered, js`tiered`)}(${turns}, ${translateAfter}, ${translation})`,
+        );
         frame.line(js`${run}(beat, ${program.of(population).roster}.alive);`);
         program.memory.wantsAll = true;
       });

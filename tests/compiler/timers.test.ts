@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { Calendar, Entries } from "../../src/engine/clock/calendar.ts";
+import { SEEDS } from "../properties/seeds.ts";
+import { AB, about, gives, one } from "../reference/harness.ts";
+import { dice } from "../space/dice.ts";
+
+gives(
+  "a rate is as exact after a huge spike as it was before",
+  one(
+    {
+      states: ["A", "B", "Waiting"],
+      transitions: [
+        { from: "Waiting", to: "A", timeout: 2 },
+        { from: "A", to: "B", rate: "PULSE(1e18, 0, 1) + 1" },
+      ],
+    },
+    { count: 20001, initial: [{ state: "Waiting", count: 20000 }] },
+    3,
+  ),
+  { "agent/P/A/Final": about(20000 / Math.E, 280) },
+);
+
+gives("a million equal timeouts all fire", one(AB({ timeout: 1 }), { count: 1e6 }, 1), { "agent/P/B/Final": 1e6 });
+
+test.each(SEEDS.slice(0, 12))("a calendar gives what a sort gives, seed %i", (seed) => {
+  const d = dice(seed);
+  const gap = [() => d.whole(0, 3), () => d.whole(0, 1e6) / 1e3, () => 1.5 ** d.whole(-40, 40)][seed % 3];
+  const calendar = new Calendar(new Entries(4));
+  const waiting: number[] = [];
+  let now = 0;
+  for (let round = 0; round < 30; round++) {
+    for (let k = d.whole(0, 300); k > 0; k--) {
+      calendar.key = now + gap();
+      waiting.push(calendar.key);
+      calendar.add(k);
+    }
+    if (round % 7 === 6) calendar.filter(() => true);
+    const wanted = waiting.sort((a, b) => a - b).splice(0, d.whole(0, 250));
+    const taken = wanted.map(() => {
+      calendar.take();
+      return calendar.key;
+    });
+    expect(taken).toEqual(wanted);
+    now = wanted.at(-1) ?? now;
+  }
+});
