@@ -64,7 +64,7 @@ export class TimersCode {
   collect(frame: Frame, batch: Code, alone?: (inner: Frame, trigger: number, agent: Code) => void): void {
     const isDue = (timer: Code) => js`${timer}.due <= ${this.#program.clock}.now`;
     const anyDue = join([...this.#asked.keys()].map(isDue), js` || `);
-    frame.nest(js`while (${anyDue})`, (loop) => {
+    frame.nest(js`for (;;)`, (loop) => {
       for (const [asked, parts] of this.#asked)
         loop.nest(js`if (${isDue(asked)})`, (due) => {
           const agent = due.constant(js`agent`, js`${asked}.firstAgent`);
@@ -76,7 +76,9 @@ export class TimersCode {
           if (alone && typeof trigger === "number")
             due.nest(js`if (${waits} && ${batch}.size === 0 && !(${anyDue}))`, (lone) => alone(lone, trigger, agent));
           due.line(js`if (${waits}) ${batch}.add(${join(pair)});`);
+          due.line(js`continue;`);
         });
+      loop.line(js`break;`);
     });
   }
 

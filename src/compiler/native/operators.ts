@@ -50,6 +50,12 @@ function remainder(a: Value, b: Value): Running {
   return { form, code: apply(form, form === "word" ? 0x6f : 0x81, a, b) };
 }
 
+/** With no shift at all, the result may not fit in a signed word. */
+function shiftUnsigned(a: Value, b: Value): Running {
+  const shifted = bitwise(0x76)(a, b);
+  return isKnown(b) && Number(b.known) % 32 > 0 ? shifted : { form: "whole", code: [shifted.code, 0xad] };
+}
+
 const STRICTLY_EQUAL = compare(0x46, 0x51, 0x61);
 const STRICTLY_UNEQUAL = compare(0x47, 0x52, 0x62);
 
@@ -78,7 +84,7 @@ export const BINARY: Readonly<Record<string, readonly [(a: number, b: number) =>
   "^": [(a, b) => a ^ b, bitwise(0x73)],
   "<<": [(a, b) => a << b, bitwise(0x74)],
   ">>": [(a, b) => a >> b, bitwise(0x75)],
-  ">>>": [(a, b) => a >>> b, (a, b) => ({ form: "whole", code: [asWord(a), asWord(b), 0x76, 0xad] })],
+  ">>>": [(a, b) => a >>> b, shiftUnsigned],
 };
 
 function powerOfTwo(exponent: number): number {
@@ -97,17 +103,16 @@ export function wordQuotient(a: Value, b: Value): Running | undefined {
   return formOf(a) === "word" && isSmallFactor(b) ? { form: "word", code: apply("word", 0x6d, a, b) } : undefined;
 }
 
-function extreme(double: number, test: string) {
+/** V8 makes a branch of WebAssembly's `select`, so between whole numbers this adds their difference under a mask. */
+function extreme(double: number, greatest: boolean) {
   return (...values: Value[]): Running => {
     const [a, b] = values.length === 2 ? values : refuse("an extreme of many");
     const form = numeric(a, b);
-    return {
-      form,
-      code:
-        form === "double"
-          ? apply(form, double, a, b)
-          : [widened(a, form), widened(b, form), BINARY[test][1](a, b).code, 0x1b],
-    };
+    if (form === "double") return { form, code: apply(form, double, a, b) };
+    const difference = apply("whole", 0x7d, a, b);
+    const shortfall = [difference, difference, widened({ known: 63 }, "whole"), 0x87, 0x83];
+    const code = [widened(greatest ? a : b, "whole"), shortfall, greatest ? 0x7d : 0x7c];
+    return { form, code: form === "word" ? asWord({ form: "whole", code }) : code };
   };
 }
 
@@ -119,8 +124,8 @@ export const BUILT_IN: ReadonlyMap<unknown, (...values: Value[]) => Running> = n
   unknown,
   (...values: Value[]) => Running
 >([
-  [Math.min, extreme(0xa4, "<")],
-  [Math.max, extreme(0xa5, ">")],
+  [Math.min, extreme(0xa4, false)],
+  [Math.max, extreme(0xa5, true)],
   [Math.abs, ofDouble(0x99)],
   [Math.ceil, ofDouble(0x9b)],
   [Math.floor, ofDouble(0x9c)],

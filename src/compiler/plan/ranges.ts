@@ -66,6 +66,7 @@ export class Ranges {
 
   /** Takes note of the locals that a body defines. */
   learn(body: Body): void {
+    this.#known = new WeakMap();
     const define = (local: Local, value: Node) => this.#locals.set(local, () => this.of(value));
     for (const statement of allStatements(body.statements))
       if (statement.kind === "declare") define(statement.local, statement.value);

@@ -2,6 +2,8 @@ import { grown } from "../memory/arrays.ts";
 
 const NONE = 0;
 const SAMPLES = 64;
+/** Up to here each entry has a bucket; beyond, two share one, to save memory. */
+const ROOMY = 65_536;
 /** A far list this short goes straight into the heap, and so does a bucket that is longer. */
 const FEW = 24;
 
@@ -224,9 +226,10 @@ export class Calendar {
     const { far, farCount, farLeast, samples, sampleCount } = this;
     const { keys, fields } = this.entries;
     const reach = samples.fill(Infinity, sampleCount).sort()[(7 * sampleCount) >> 3];
-    const scale = (farCount >> 1) / (reach - farLeast);
+    const count = Math.max(farCount >> 1, Math.min(farCount, ROOMY));
+    const scale = count / (reach - farLeast);
     const spread = farCount > FEW && scale < Infinity;
-    if (spread) this.layBuckets(farCount >> 1, farLeast, scale);
+    if (spread) this.layBuckets(count, farLeast, scale);
     else this.layBuckets(0, reach, 1);
     for (let entry = far, next = NONE; entry !== NONE; entry = next) {
       next = fields[2 * entry + 1];

@@ -2,7 +2,7 @@
 import { Fault } from "../../problems/fault.ts";
 import { exp, log, pow } from "../math/exponential.ts";
 import { drawBinomial, drawPoisson } from "./counts.ts";
-import { random } from "./stream.ts";
+import { below, FEW_VALUES, random } from "./stream.ts";
 import { standardExponential, standardNormal } from "./ziggurat.ts";
 
 export { standardExponential, standardNormal };
@@ -58,7 +58,7 @@ export function triangular(streams: Int32Array, at: number, lo: number, mode: nu
 export function randomInteger(streams: Int32Array, at: number, lo: number, hi: number): number {
   const count = hi - lo + 1;
   if (count >= 1 && count <= 0xffffffff && Math.floor(lo) === lo && Math.floor(hi) === hi) {
-    return lo + Math.floor(count * random(streams, at));
+    return lo + (count <= FEW_VALUES ? below(streams, at, count) : Math.floor(count * random(streams, at)));
   }
   return +wideInteger(streams, at, lo, hi);
 }

@@ -34,13 +34,29 @@ export function nextWord(streams: Int32Array, at: number): number {
   return Math.imul((scrambled << 5) | (scrambled >>> 27), 5);
 }
 
-/** 53 random bits in [0, 1), from one step: the word's 32, then 21 from the other half of the state. */
+/** The 21 bits that follow the next word in a fraction: they come from the other half of the state. */
+export function lowBits(streams: Int32Array, at: number): number {
+  return Math.imul(streams[at + 1], 0x2c1b3c6d) >>> 11;
+}
+
+/** 53 random bits in [0, 1), from one step. */
 export function random(streams: Int32Array, at: number): number {
-  const low = Math.imul(streams[at + 1], 0x2c1b3c6d) >>> 11;
+  const low = lowBits(streams, at);
   return (nextWord(streams, at) >>> 0) * 2 ** -32 + low * 2 ** -53;
 }
 
-/** A whole number in [0, count), for a count below 2^31. No value is favoured by more than count / 2^53. */
+/** Whether `random` is less than `(high + low / 2^21) / 2^32`. A branch on it need not wait for a conversion. */
+export function randomIsLess(streams: Int32Array, at: number, high: number, low: number): boolean {
+  const rest = lowBits(streams, at);
+  return nextWord(streams, at) >>> 0 < high + +(rest < low);
+}
+
+/** Up to this count, 32 bits favour no value by more than one part in a million, and integers can do the scaling. */
+export const FEW_VALUES = 4096;
+
+/** A whole number in [0, count), for a count below 2^31. */
 export function below(streams: Int32Array, at: number, count: number): number {
-  return (random(streams, at) * count) | 0;
+  if (count > FEW_VALUES) return (random(streams, at) * count) | 0;
+  const word = nextWord(streams, at);
+  return (Math.imul(word >>> 16, count) + (Math.imul(word & 0xffff, count) >>> 16)) >>> 16;
 }

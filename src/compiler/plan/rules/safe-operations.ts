@@ -1,13 +1,14 @@
 import { neighbouringDouble } from "../../../engine/clock/alarms.ts";
 import { standardExponential } from "../../../engine/random/samplers.ts";
+import { randomIsLess } from "../../../engine/random/stream.ts";
 import { js } from "../../emit/code.ts";
 import { BELOW, EXPONENTIAL, RANDOM, RANDOM_INTEGER, UNIFORM } from "../../lower/builtins/random.ts";
 import { DURATION } from "../../lower/effects.ts";
 import { WHOLE } from "../../lower/geometry.ts";
-import { add, apply, atMost, less, multiply, number, numberIn, operandsOf } from "../../tree/build.ts";
+import { add, apply, atMost, less, multiply, not, number, numberIn, operandsOf } from "../../tree/build.ts";
 import type { Node, Operator } from "../../tree/nodes.ts";
 import * as operators from "../../tree/operators.ts";
-import { NUMBER } from "../../tree/types.ts";
+import { BOOLEAN, NUMBER } from "../../tree/types.ts";
 import { everywhere } from "../../tree/walk.ts";
 import type { Rule } from "../planner.ts";
 import type { Ranges } from "../ranges.ts";
@@ -58,6 +59,17 @@ function comparedSquared(node: Node): Node | undefined {
   return above && atMost(number(leastWithRoot(limit, !!strict)), above);
 }
 
+const RANDOM_IS_LESS = operators.calling(js`randomIsLess`, randomIsLess, BOOLEAN, { draws: true });
+
+/** `RAND() < p`, or its opposite, in whole numbers. */
+function comparedDraw(node: Node): Node | undefined {
+  const [draw, limit] = operandsOf(node, operators.LESS) ?? operandsOf(node, operators.AT_MOST)?.toReversed() ?? [];
+  const scaled = (numberIn(limit) ?? NaN) * 2 ** 32;
+  if (!(scaled > 0 && scaled < 2 ** 32) || !operandsOf(draw, RANDOM)) return undefined;
+  const isLess = apply(RANDOM_IS_LESS, [number(Math.floor(scaled)), number(Math.ceil((scaled % 1) * 2 ** 21))]);
+  return operandsOf(node, operators.LESS) ? isLess : not(isLess);
+}
+
 function unchecked(node: Node, ranges: Ranges): Node | undefined {
   if (node.kind !== "operation") return undefined;
   const is = (operator: Operator) => operandsOf(node, operator);
@@ -74,7 +86,7 @@ function unchecked(node: Node, ranges: Ranges): Node | undefined {
     return add(apply(BELOW, [number(high - low + 1)]), a);
   if (is(EXPONENTIAL) && low >= 0 && low < Infinity) return multiply(a, apply(STANDARD_EXPONENTIAL, []));
   if (is(DURATION) && isDuration(a)) return a;
-  return comparedSquared(node);
+  return comparedDraw(node) ?? comparedSquared(node);
 }
 
 /** Drops the checks of operations that cannot fail. That also frees other rules to move them. */
