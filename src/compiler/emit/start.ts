@@ -1,7 +1,9 @@
 /** Making a run's first agents, and taking up a saved run. */
 import { share } from "../threads/share.ts";
 import { sharesInitialising, sharesPlacing } from "../threads/starts.ts";
-import type { Behaviour } from "../tree/program.ts";
+import type { Behaviour, Routine } from "../tree/program.ts";
+import { traitsOf } from "../tree/traits.ts";
+import type { Fact } from "../tree/world.ts";
 import { place, startAgent } from "./births.ts";
 import { type Code, js } from "./code.ts";
 import type { Frame } from "./frame.ts";
@@ -70,10 +72,56 @@ function bringIntoBeing(frame: Frame, behaviour: Behaviour): void {
   });
 }
 
+/** Whether no agent can tell if the others have been initialised, or have entered their states. */
+function startAlone({ population, inits, states, transitions }: Behaviour): boolean {
+  const arming = transitions.flatMap(({ trigger }) =>
+    trigger.kind === "timeout" ? [trigger.duration] : trigger.kind === "rate" ? [trigger.own] : [],
+  );
+  const isOwn = (fact: Fact) =>
+    "kind" in fact && (fact.kind === "parameter" || ("population" in fact && fact.population === population));
+  const readsOwn = ({ value }: Routine) => !value || [...traitsOf(value).reads].every(isOwn);
+  return (
+    states.every(({ entry }) => entry.statements.length === 0) &&
+    [...inits.map(({ value }) => value), ...arming].every(readsOwn)
+  );
+}
+
+/** Each agent's inits, and then its entry. Where nobody can tell, these are two loops, which V8 optimises better than one. */
+function initialiseAgents(frame: Frame, behaviour: Behaviour): void {
+  const { program } = frame;
+  const { population, inits } = behaviour;
+  const groups = startingLeaves(behaviour);
+  const apart = startAlone(behaviour);
+  forEachInitial(frame, behaviour, js`initialise`, sharesInitialising(frame, behaviour), (own, agent) => {
+    for (const { column, value } of inits) {
+      const given = program.plan.bodyOf(value).value;
+      if (given?.kind !== "constant" || given.value !== 0)
+        store(own, agent, [[column, own.constant(js`value`, own.inline(value))]]);
+    }
+    if (apart) return;
+    own.nest(js`switch (${program.of(population).read(own, population.state, agent)})`, (choices) => {
+      for (const leaf of new Set(groups.map((group) => group.leaf)))
+        choices.nest(js`case ${leaf}:`, (inner) => {
+          enterLeaf(inner, population, agent, leaf, 0);
+          inner.line(js`break;`);
+        });
+    });
+  });
+  const waits = ({ leaf }: { leaf: number }) =>
+    population.chart.lineages[population.chart.leaves[leaf]].some(
+      (state) => program.triggers.armedBy(population, state).length > 0,
+    );
+  for (const { leaf, from, to } of apart ? groups.filter(waits) : []) {
+    const enterAll = (own: Frame) =>
+      own.count(js`slot`, from, to, (inner, slot) => enterLeaf(inner, population, slot, leaf, 0));
+    frame.line(js`${program.define(program.source.name(js`enterAll`), [], { initial: true }, enterAll)}();`);
+  }
+}
+
 /** `startParts` is run once every agent exists, and before any init. */
 export function emitInitialisation(frame: Frame, startParts: Code): void {
   const { program } = frame;
-  const { model, hooks, plan } = program;
+  const { model, hooks } = program;
   frame.line(js`${program.initialising} = 1;`);
   for (const keeper of hooks.keepers) if (keeper.filled === "placed") keeper.clear?.(frame);
   for (const ground of model.grounds) program.groundOf(ground).initialise(frame);
@@ -81,24 +129,7 @@ export function emitInitialisation(frame: Frame, startParts: Code): void {
   for (const network of model.networks) if (network.topology.kind !== "none") program.linksOf(network).load(frame);
   fillAll(frame, "before");
   frame.line(startParts);
-  for (const behaviour of model.behaviours) {
-    const { population, inits } = behaviour;
-    const leaves = new Set(startingLeaves(behaviour).map(({ leaf }) => leaf));
-    forEachInitial(frame, behaviour, js`initialise`, sharesInitialising(frame, behaviour), (own, agent) => {
-      for (const { column, value } of inits) {
-        const given = plan.bodyOf(value).value;
-        if (given?.kind !== "constant" || given.value !== 0)
-          store(own, agent, [[column, own.constant(js`value`, own.inline(value))]]);
-      }
-      own.nest(js`switch (${program.of(population).read(own, population.state, agent)})`, (choices) => {
-        for (const leaf of leaves)
-          choices.nest(js`case ${leaf}:`, (inner) => {
-            enterLeaf(inner, population, agent, leaf, 0);
-            inner.line(js`break;`);
-          });
-      });
-    });
-  }
+  for (const behaviour of model.behaviours) initialiseAgents(frame, behaviour);
   fillAll(frame, "after");
   frame.line(js`${program.initialising} = 0;`);
 }

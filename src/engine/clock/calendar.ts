@@ -78,13 +78,14 @@ export class Calendar {
     this.entries = entries;
   }
 
-  add(agent: number): void {
+  /** Gives the new size. */
+  add(agent: number): number {
     const { entries } = this;
     const entry = entries.take();
     entries.keys[entry] = this.key;
     entries.fields[2 * entry] = agent;
-    this.size++;
     this.place(entry);
+    return ++this.size;
   }
 
   /** Takes out the agent with the least key. With none left, the key is infinite. */

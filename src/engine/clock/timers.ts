@@ -79,16 +79,13 @@ export class Timer implements Stateful<Float64Array> {
 
   /** Takes note of the deadline that has just been written to the agent's lane. */
   watch(agent: number): void {
-    const { calendar, firstDeadline, firstAgent } = this;
     const deadline = this.lane.values[agent];
-    const leads = deadline < firstDeadline;
-    calendar.key = leads ? firstDeadline : deadline;
-    if (calendar.key < Infinity) calendar.add(leads ? firstAgent : agent);
-    if (calendar.size > this.crowded) this.clearOut();
-    if (!leads) return;
-    this.firstDeadline = deadline;
-    this.firstAgent = agent;
-    this.reckon();
+    if (deadline < this.firstDeadline) this.putFirst(agent);
+    else if (deadline < Infinity) {
+      const { calendar } = this;
+      calendar.key = deadline;
+      if (calendar.add(agent) > this.crowded) this.clearOut();
+    }
   }
 
   /**
@@ -157,6 +154,15 @@ export class Timer implements Stateful<Float64Array> {
 
   private holds(agent: number, deadline: number): boolean {
     return deadline < Infinity && this.lane.values[agent] === deadline && this.lane.includes(agent);
+  }
+
+  private putFirst(agent: number): void {
+    const { calendar } = this;
+    calendar.key = this.firstDeadline;
+    if (calendar.key < Infinity && calendar.add(this.firstAgent) > this.crowded) this.clearOut();
+    this.firstDeadline = this.lane.values[agent];
+    this.firstAgent = agent;
+    this.reckon();
   }
 
   private reckon(): void {
