@@ -2,7 +2,7 @@ import { grown } from "../memory/arrays.ts";
 
 const NONE = 0;
 const SAMPLES = 64;
-/** Up to here each entry has a bucket; beyond, two share one, to save memory. */
+/** Up to here each entry has a bucket; beyond, up to four share one, to save memory. */
 const ROOMY = 65_536;
 /** A far list this short goes straight into the heap, and so does a bucket that is longer. */
 const FEW = 24;
@@ -227,7 +227,7 @@ export class Calendar {
     const { far, farCount, farLeast, samples, sampleCount } = this;
     const { keys, fields } = this.entries;
     const reach = samples.fill(Infinity, sampleCount).sort()[(7 * sampleCount) >> 3];
-    const count = Math.max(farCount >> 1, Math.min(farCount, ROOMY));
+    const count = Math.max(farCount >> 2, Math.min(farCount, ROOMY));
     const scale = count / (reach - farLeast);
     const spread = farCount > FEW && scale < Infinity;
     if (spread) this.layBuckets(count, farLeast, scale);
