@@ -4,9 +4,11 @@ import { timeModel } from "../agents/timing.ts";
 import type { Case, Suite } from "../suite.ts";
 
 const SIZE = 10_000;
+/** Each size is compiled anew, so each needs its own. */
+const WARMUPS = 2;
 
-async function millisecondsOf(model: Written, runs: number, warmups: number): Promise<number> {
-  const { ms, outcome } = await timeModel(model, runs, warmups, (kpi) => kpi("agent/P/done/All/End Mean"));
+async function millisecondsOf(model: Written, runs: number): Promise<number> {
+  const { ms, outcome } = await timeModel(model, runs, WARMUPS, (kpi) => kpi("agent/P/done/All/End Mean"));
   if (!(outcome > 0)) throw new Error("the model did nothing");
   return ms;
 }
@@ -17,8 +19,8 @@ function growth(name: string, modelOf: (n: number) => Written, n: number): Case 
     name,
     targets: [{ column: "Growth", atMost: nLogN }],
     async measure() {
-      const small = await millisecondsOf(modelOf(n), 5, 2);
-      const large = await millisecondsOf(modelOf(10 * n), n > SIZE ? 1 : 3, 0);
+      const small = await millisecondsOf(modelOf(n), 5);
+      const large = await millisecondsOf(modelOf(10 * n), n > SIZE ? 1 : 3);
       return { n, "n (ms)": small, "10 n (ms)": large, Growth: large / small };
     },
   };
@@ -28,9 +30,10 @@ export const suite: Suite = {
   title: "Every feature, at a size and at ten times it",
   method: `
 A small model for each trigger, action, query source, network kind and patch rule (\`bench/agents/features.ts\`), with
-n agents and with 10 n at the same density. Set-up and stepping are timed: the median of five runs after two, and of
-three at the larger size (one, for a million). Growth is 10 for a linear cost and 100 for a quadratic one. The target is
-the growth of n log n, with no allowance for the larger model falling out of the processor's caches.`,
+n agents and with 10 n at the same density. Set-up and stepping are timed, after two runs to warm up: the median of
+five runs, and of three at the larger size (one, for a million). Growth is 10 for a linear cost and 100 for a quadratic
+one. The target is the growth of n log n, with no allowance for the larger model falling out of the processor's caches.
+Hand-written C misses it too: compare its times for sir-large and sir-huge, which has a hundred times the agents.`,
   cases: [
     ...Object.entries(FEATURES).flatMap(([kind, models]) =>
       Object.entries(models).map(([name, modelOf]) => growth(`${kind}: ${name}`, modelOf, SIZE)),
