@@ -9,9 +9,6 @@ export function neighbouringDouble(value: number, direction: 1 | -1): number {
   return scratch[0];
 }
 
-/** When something that depends on time alone next changes, after `now`; Infinity if never. */
-export type Alarm = (now: number) => number;
-
 /** A comparison of the time with `moment` can change at that moment and just after it. */
 export function nextCrossing(now: number, moment: number): number {
   return now < moment ? moment : now === moment ? neighbouringDouble(moment, 1) : Infinity;

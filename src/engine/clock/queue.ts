@@ -16,10 +16,6 @@ export class Queue implements Stateful<SavedQueue> {
     return this.size > 0 ? this.keys[0] : Infinity;
   }
 
-  get leastItem(): number {
-    return this.items[0];
-  }
-
   push(key: number, item: number): void {
     if (this.size === this.keys.length) this.grow();
     const { keys, orders, items } = this;

@@ -4,7 +4,7 @@ import type { Place } from "../../../problems/problem.ts";
 import { suggest } from "../../../problems/suggest.ts";
 import { js } from "../../emit/code.ts";
 import { and, apply, atMost, equal, field, inState, sharing } from "../../tree/build.ts";
-import type { Node, Source } from "../../tree/nodes.ts";
+import type { Node } from "../../tree/nodes.ts";
 import { NUMBER } from "../../tree/types.ts";
 import type { Column, Population } from "../../tree/world.ts";
 import { asChoice, asNumber, mismatch } from "../convert.ts";
@@ -23,8 +23,6 @@ export interface Builtin<Result = Node> {
   readonly unreserved?: boolean;
   lower(call: Call): Result;
 }
-
-export type SourceBuiltin = Builtin<Source>;
 
 /** `signature` is as in "NEAR(population, radius, state?)". */
 export function builtin<Result = Node>(
