@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { Calendar, Entries } from "../../src/engine/clock/calendar.ts";
+import { Calendar } from "../../src/engine/clock/calendar.ts";
+import { Piles } from "../../src/engine/clock/piles.ts";
 import { SEEDS } from "../properties/seeds.ts";
 import { AB, about, gives, one } from "../reference/harness.ts";
 import { dice } from "../space/dice.ts";
@@ -25,7 +26,7 @@ gives("a million equal timeouts all fire", one(AB({ timeout: 1 }), { count: 1e6 
 test.each(SEEDS.slice(0, 12))("a calendar gives what a sort gives, seed %i", (seed) => {
   const d = dice(seed);
   const gap = [() => d.whole(0, 3), () => d.whole(0, 1e6) / 1e3, () => 1.5 ** d.whole(-40, 40)][seed % 3];
-  const calendar = new Calendar(new Entries(4));
+  const calendar = new Calendar(new Piles(4));
   const waiting: number[] = [];
   let now = 0;
   for (let round = 0; round < 30; round++) {

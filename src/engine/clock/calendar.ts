@@ -1,253 +1,238 @@
 import { grown } from "../memory/arrays.ts";
+import { EMPTY, type Piles, pageOf } from "./piles.ts";
+import { Queue } from "./queue.ts";
 
-const NONE = 0;
 const SAMPLES = 64;
-/** Up to here each entry has a bucket; beyond, up to four share one, to save memory. */
-const ROOMY = 65_536;
-/** A far list this short goes straight into the heap, and so does a bucket that is longer. */
-const FEW = 24;
+/** So few entries are just kept in the heap. */
+const FEW = 16;
+const PER_BUCKET = 64;
+/** The last pages of so many buckets stay in the processor's cache. */
+const MOST_BUCKETS = 2048;
+/** Sorting a bucket is given up after this many moves for each entry. */
+const MOST_MOVES = 8;
+/** How many agents `preview` is shown at a time. */
+const AHEAD = 32;
 
-/** The entries of all of a run's calendars, so that what one lets go another can use. Entry 0 ends a list. */
-export class Entries {
-  keys: Float64Array;
-  /** For each entry its agent, then the next entry of its list. */
-  fields: Int32Array;
-  private used = 1;
-  private spare = NONE;
-
-  constructor(expected: number) {
-    this.keys = new Float64Array(expected + 1);
-    this.fields = new Int32Array(2 * expected + 2);
-  }
-
-  take(): number {
-    const entry = this.spare;
-    if (entry !== NONE) {
-      this.spare = this.fields[2 * entry + 1];
-      return entry;
-    }
-    if (this.used === this.keys.length) this.grow();
-    return this.used++;
-  }
-
-  release(entry: number): void {
-    this.fields[2 * entry + 1] = this.spare;
-    this.spare = entry;
-  }
-
-  reset(): void {
-    this.used = 1;
-    this.spare = NONE;
-  }
-
-  private grow(): void {
-    this.keys = grown(this.keys);
-    this.fields = grown(this.fields, 2 * this.keys.length);
-  }
-}
+/** Is shown the agents that are about to be taken, unless they come from the heap. */
+export type Preview = (agents: Int32Array, from: number, to: number) => void;
 
 /**
  * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least are in buckets of
- * equal width, or where those are crowded in a binary heap; the rest in one list, which is dealt out when they are gone.
- * After Tang, Goh and Thng, "Ladder queue", 2005, with one rung.
+ * equal width, each of which is sorted when its turn comes; the rest in one pile, which is dealt out when they are gone.
+ * Those that come too late for their bucket wait in a heap. After Tang, Goh and Thng, "Ladder queue", 2005, with one rung.
  */
 export class Calendar {
   size = 0;
   /** The key that `add` takes and `take` gives. As an argument or a result it would be boxed. */
   key = Infinity;
-  private readonly entries: Entries;
-  private heap = new Int32Array(FEW);
-  private heapSize = 0;
+  preview: Preview | undefined = undefined;
+  private readonly piles: Piles;
+  private readonly heap = new Queue();
+  /** A heap that outgrows this shows that the buckets no longer suit the keys. */
+  private heapLimit = Infinity;
 
-  /** A key's bucket is `(key - base) * scale`. Keys of those before `current` go to the heap. */
+  /** The bucket whose turn it is, from `next` up to `end`, where the key is infinite. */
+  private keys = Float64Array.of(Infinity);
+  private agents = new Int32Array(1);
+  private next = 0;
+  private end = 0;
+  private shown = 0;
+  private starts = new Int32Array(0);
+
+  /** A key's bucket is `(key - base) * scale`. Those before `current` have had their turn. */
   private buckets = new Int32Array(0);
   private bucketCount = 0;
   private current = 0;
-  private base = 0;
-  private scale = 0;
+  private base = -Infinity;
+  private scale = 1;
 
-  private far = NONE;
+  private far = EMPTY;
   private farCount = 0;
   private farLeast = Infinity;
-  /** Every `sampleMask + 1`-th key of the far list, to choose the buckets' width by. */
+  /** Every `sampleMask + 1`-th key of the far pile, to choose the buckets' width by. */
   private readonly samples = new Float64Array(SAMPLES);
   private sampleCount = 0;
   private sampleMask = 0;
 
-  constructor(entries: Entries) {
-    this.entries = entries;
+  constructor(piles: Piles) {
+    this.piles = piles;
   }
 
   /** Gives the new size. */
   add(agent: number): number {
-    const { entries } = this;
-    const entry = entries.take();
-    entries.keys[entry] = this.key;
-    entries.fields[2 * entry] = agent;
-    this.place(entry);
-    return ++this.size;
+    const position = (this.key - this.base) * this.scale;
+    if (++this.size <= FEW || position < this.current) this.putInHeap(agent);
+    else if (position < this.bucketCount) this.buckets[position | 0] = this.pile(this.buckets[position | 0], agent);
+    else this.putFar(agent);
+    return this.size;
   }
 
   /** Takes out the agent with the least key. With none left, the key is infinite. */
   take(): number {
-    if (this.size === 0) {
-      this.key = Infinity;
-      return 0;
-    }
-    const { entries } = this;
-    const first = this.heapSize > 0 ? this.takeFromHeap() : this.takeFromBucket();
+    if (this.next === this.shown) this.moveOn();
+    const { next } = this;
+    this.key = this.keys[next];
+    if (this.heap.leastKey <= this.key) return this.takeFromHeap() | 0;
     this.size--;
-    this.key = entries.keys[first];
-    entries.release(first);
-    return entries.fields[2 * first];
+    this.next = next + 1;
+    return this.agents[next];
   }
 
   /** Drops every entry that `keep` refuses. */
   filter(keep: (agent: number, key: number) => boolean): void {
-    const { entries } = this;
-    const lists = [this.far, ...this.buckets.subarray(this.current, this.bucketCount)];
-    const nearest = this.heap.slice(0, this.heapSize);
-    const sift = (entry: number) => {
-      if (!keep(entries.fields[2 * entry], entries.keys[entry])) return entries.release(entry);
-      this.size++;
-      this.place(entry);
-    };
+    const { piles, heap } = this;
+    while (heap.size > 0) {
+      this.key = heap.leastKey;
+      this.putFar(heap.pop());
+    }
+    for (let at = this.next; at < this.end; at++) {
+      this.key = this.keys[at];
+      this.putFar(this.agents[at]);
+    }
+    const all = [this.far, ...this.buckets.subarray(this.current, this.bucketCount)];
     this.reset();
-    nearest.forEach(sift);
-    for (let entry of lists)
-      while (entry !== NONE) {
-        const next = entries.fields[2 * entry + 1];
-        sift(entry);
-        entry = next;
-      }
+    for (const pile of all)
+      for (let part = pile; part !== EMPTY; part = piles.release(part))
+        for (let at = pageOf(part); at < part; at++) {
+          this.key = piles.keys[at];
+          if (keep(piles.agents[at], this.key)) this.add(piles.agents[at]);
+        }
   }
 
   reset(): void {
-    this.size = this.heapSize = 0;
-    this.layBuckets(0, 0, 0);
+    this.size = this.next = this.shown = this.end = 0;
+    this.keys[0] = this.heapLimit = Infinity;
+    this.heap.reset();
+    this.layBuckets(0, -Infinity, 1);
   }
 
-  private place(entry: number): void {
-    const { keys, fields } = this.entries;
-    const position = (keys[entry] - this.base) * this.scale;
-    if (position < this.current) this.pushOnHeap(entry);
-    else if (position < this.bucketCount) {
-      fields[2 * entry + 1] = this.buckets[position | 0];
-      this.buckets[position | 0] = entry;
-    } else this.putFar(entry);
+  /** Gives the pile with one more entry. */
+  private pile(pile: number, agent: number): number {
+    const { piles } = this;
+    const at = piles.room(pile);
+    piles.keys[at] = this.key;
+    piles.agents[at] = agent;
+    return at + 1;
   }
 
-  private pushOnHeap(entry: number): void {
-    if (this.heapSize === this.heap.length) this.heap = grown(this.heap);
-    const { heap } = this;
-    const { keys } = this.entries;
-    const key = keys[entry];
-    let at = this.heapSize++;
-    for (; at > 0 && keys[heap[(at - 1) >> 1]] > key; at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-    heap[at] = entry;
+  private putInHeap(agent: number): void {
+    this.heap.push(this.key, agent);
+    if (this.heap.size > this.heapLimit) this.filter(keepAll);
   }
 
-  private putFar(entry: number): void {
-    const key = this.entries.keys[entry];
-    this.entries.fields[2 * entry + 1] = this.far;
-    this.far = entry;
-    if (key < this.farLeast) this.farLeast = key;
-    if ((this.farCount++ & this.sampleMask) === 0) this.sample(entry);
+  private putFar(agent: number): void {
+    this.far = this.pile(this.far, agent);
+    if (this.key < this.farLeast) this.farLeast = this.key;
+    if ((this.farCount++ & this.sampleMask) === 0) this.sample();
   }
 
-  private sample(entry: number): void {
+  private sample(): void {
     const { samples } = this;
     if (this.sampleCount === SAMPLES) {
       this.sampleCount = SAMPLES / 2;
       this.sampleMask = 2 * this.sampleMask + 1;
       for (let k = 0; k < this.sampleCount; k++) samples[k] = samples[2 * k];
     }
-    samples[this.sampleCount++] = this.entries.keys[entry];
+    samples[this.sampleCount++] = this.key;
   }
 
   private takeFromHeap(): number {
-    const { heap } = this;
-    const { keys } = this.entries;
-    const first = heap[0];
-    const count = --this.heapSize;
-    const last = heap[count];
-    const key = keys[last];
-    let at = 0;
-    for (let child = 1; child < count; at = child, child = 2 * at + 1) {
-      // heap[count] is `last`, which may stand in for a missing child.
-      child += +(keys[heap[child + 1]] < keys[heap[child]]);
-      if (keys[heap[child]] >= key) break;
-      heap[at] = heap[child];
+    if (this.size === 0) return 0;
+    this.size--;
+    this.key = this.heap.leastKey;
+    return this.heap.pop();
+  }
+
+  /** Shows the next few agents; first, if none is left, sorts the next bucket. */
+  private moveOn(): void {
+    while (this.next === this.end && this.size > this.heap.size) {
+      if (this.current === this.bucketCount) this.deal();
+      else this.open(this.buckets[this.current++]);
     }
-    heap[at] = last;
-    return first;
+    this.shown = Math.min(this.next + AHEAD, this.end);
+    if (this.next < this.shown) this.preview?.(this.agents, this.next, this.shown);
   }
 
-  /** Looks through the first bucket that is not empty; or, if that is long, moves it to the heap. */
-  private takeFromBucket(): number {
-    const { buckets, bucketCount } = this;
-    const { keys, fields } = this.entries;
-    let { current } = this;
-    while (current < bucketCount && buckets[current] === NONE) current++;
-    this.current = current;
-    if (current === bucketCount) return this.takeAfterDealing();
-    let least = buckets[current];
-    let beforeLeast = NONE;
-    for (
-      let before = least, length = 0, entry = fields[2 * least + 1];
-      entry !== NONE;
-      before = entry, entry = fields[2 * entry + 1]
-    ) {
-      if (++length === FEW) return this.takeAfterHeaping();
-      const leads = 0 - +(keys[entry] < keys[least]);
-      least ^= (least ^ entry) & leads;
-      beforeLeast ^= (beforeLeast ^ before) & leads;
+  /** A counting sort into as many slices of the bucket as it has entries, which leaves little for an insertion sort. */
+  private open(pile: number): void {
+    if (pile === EMPTY) return;
+    const { piles, base, scale } = this;
+    const count = piles.sizeOf(pile);
+    if (count >= this.starts.length) {
+      this.starts = grown(this.starts, count + 2);
+      this.keys = new Float64Array(this.starts.length);
+      this.agents = new Int32Array(this.starts.length);
     }
-    // Entry 0 stands in for the bucket, so that unlinking takes no branch.
-    fields[1] = buckets[current];
-    fields[2 * beforeLeast + 1] = fields[2 * least + 1];
-    buckets[current] = fields[1];
-    return least;
+    const { starts, keys, agents } = this;
+    const { keys: piledKeys, agents: piledAgents } = piles;
+    const bucket = this.current - 1;
+    for (let slice = 0; slice <= count; slice++) starts[slice] = 0;
+    for (let part = pile; part !== EMPTY; part = piles.rest(part))
+      for (let at = pageOf(part); at < part; at++) starts[(((piledKeys[at] - base) * scale - bucket) * count) | 0]++;
+    for (let slice = 0, total = 0; slice <= count; slice++) starts[slice] = total = (total + starts[slice]) | 0;
+    for (let part = pile; part !== EMPTY; part = piles.release(part))
+      for (let at = pageOf(part); at < part; at++) {
+        const key = piledKeys[at];
+        const place = --starts[(((key - base) * scale - bucket) * count) | 0];
+        keys[place] = key;
+        agents[place] = piledAgents[at];
+      }
+    this.next = 0;
+    this.end = this.sort(count);
+    for (let at = this.end; at < count; at++) this.heap.push(keys[at], agents[at]);
+    keys[this.end] = Infinity;
+    this.heapLimit = this.heap.size + FEW + (this.size >> 1);
   }
 
-  private takeAfterDealing(): number {
-    this.deal();
-    return this.heapSize > 0 ? this.takeFromHeap() : this.takeFromBucket();
+  /** Gives how many entries it has sorted: all, unless the keys are crowded into a few slices. */
+  private sort(count: number): number {
+    const { keys, agents } = this;
+    let moves = MOST_MOVES * count;
+    for (let sorted = 1; sorted < count; sorted++) {
+      const key = keys[sorted];
+      if (key >= keys[sorted - 1]) continue;
+      if (moves < 0) return sorted;
+      const agent = agents[sorted];
+      let at = sorted;
+      do {
+        keys[at] = keys[at - 1];
+        agents[at] = agents[at - 1];
+      } while (--at > 0 && keys[at - 1] > key);
+      keys[at] = key;
+      agents[at] = agent;
+      moves -= sorted - at;
+    }
+    return count;
   }
 
-  private takeAfterHeaping(): number {
-    const { fields } = this.entries;
-    for (let entry = this.buckets[this.current++]; entry !== NONE; entry = fields[2 * entry + 1])
-      this.pushOnHeap(entry);
-    return this.takeFromHeap();
-  }
-
-  /** Spreads the nearer seven eighths of the far list over new buckets. */
+  /** Spreads the nearer seven eighths of the far pile over new buckets. */
   private deal(): void {
-    const { far, farCount, farLeast, samples, sampleCount } = this;
-    const { keys, fields } = this.entries;
+    const { piles, far, farCount, farLeast, samples, sampleCount } = this;
     const reach = samples.fill(Infinity, sampleCount).sort()[(7 * sampleCount) >> 3];
-    const count = Math.max(farCount >> 2, Math.min(farCount, ROOMY));
-    const scale = count / (reach - farLeast);
-    const spread = farCount > FEW && scale < Infinity;
-    if (spread) this.layBuckets(count, farLeast, scale);
-    else this.layBuckets(0, reach, 1);
-    for (let entry = far, next = NONE; entry !== NONE; entry = next) {
-      next = fields[2 * entry + 1];
-      if (!spread && keys[entry] === reach) this.pushOnHeap(entry);
-      else this.place(entry);
-    }
+    const count = Math.min(Math.ceil(Math.max(farCount / PER_BUCKET, Math.sqrt(farCount))), MOST_BUCKETS);
+    const scale = Math.min(count / (reach - farLeast), Number.MAX_VALUE);
+    this.layBuckets(count, farLeast, scale);
+    const { buckets } = this;
+    for (let part = far; part !== EMPTY; part = piles.release(part))
+      for (let at = pageOf(part); at < part; at++) {
+        this.key = piles.keys[at];
+        const position = (this.key - farLeast) * scale;
+        if (position < count) buckets[position | 0] = this.pile(buckets[position | 0], piles.agents[at]);
+        else this.putFar(piles.agents[at]);
+      }
   }
 
   private layBuckets(count: number, base: number, scale: number): void {
     if (count > this.buckets.length) this.buckets = new Int32Array(count);
-    else this.buckets.fill(NONE, 0, count);
+    else this.buckets.fill(EMPTY, 0, count);
     this.bucketCount = count;
     this.current = 0;
     this.base = base;
     this.scale = scale;
-    this.far = NONE;
+    this.far = EMPTY;
     this.farCount = this.sampleCount = this.sampleMask = 0;
     this.farLeast = Infinity;
   }
 }
+
+const keepAll = () => true;

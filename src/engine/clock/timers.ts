@@ -1,8 +1,9 @@
 import { Fault } from "../../problems/fault.ts";
 import type { Lane } from "../agents/lane.ts";
 import type { Stateful } from "../memory/saved.ts";
-import { Calendar, Entries } from "./calendar.ts";
+import { Calendar } from "./calendar.ts";
 import type { Clock } from "./clock.ts";
+import { Piles } from "./piles.ts";
 import { Tournament } from "./tournament.ts";
 
 /** What a lane of deadlines holds for an agent that waits in no calendar. A real deadline is never negative. */
@@ -50,7 +51,7 @@ export class Timer implements Stateful<Float64Array> {
     this.lane = lane;
     this.trigger = trigger;
     this.clock = timers.clock;
-    this.calendar = new Calendar(timers.entries);
+    this.calendar = new Calendar(timers.piles);
     this.tournament = timers.tournament;
     this.position = timers.all.push(this) - 1;
     this.startingRate = rate;
@@ -179,13 +180,13 @@ export class Timer implements Stateful<Float64Array> {
 /** What some timers share. */
 export class Timers {
   readonly all: Timer[] = [];
-  readonly entries: Entries;
+  readonly piles: Piles;
   readonly clock: Clock;
   readonly tournament: Tournament | undefined;
 
   constructor(clock: Clock, count: number, expectedEntries: number) {
     this.clock = clock;
-    this.entries = new Entries(expectedEntries);
+    this.piles = new Piles(expectedEntries);
     this.tournament = count > FEW_TIMERS ? new Tournament(count) : undefined;
   }
 
@@ -196,6 +197,6 @@ export class Timers {
 
   reset(): void {
     this.tournament?.reset();
-    this.entries.reset();
+    this.piles.reset();
   }
 }
