@@ -224,8 +224,7 @@ export const READING = {
       const { network, direction } = source;
       const emit: Operator["emit"] = ([from, to], frame) => {
         const side = frame.program.linksOf(network).side(direction, false);
-        const link = frame.constant(js`link`, js`${side}.find(${from}, ${to})`);
-        return js`${link} < 0 ? null : ${network.weighted ? js`${side}.weights[${link}]` : 1}`;
+        return js`${side}.weightOf(${from}, ${to})`;
       };
       return {
         value: apply({ name: `weight or none ${direction}`, about: network, type: ANY, reads: [network], emit }, [

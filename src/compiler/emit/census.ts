@@ -43,7 +43,7 @@ function forEachLevel(
 }
 
 const enteredAt = (frame: Frame, population: Population, agent: Code, level: Operand) =>
-  js`${frame.program.of(population).entered}[${agent} * ${population.chart.levels} + ${level}]`;
+  frame.program.of(population).entered.of(agent, level);
 
 const historyOf = (frame: Frame, population: Population, agent: Code, place: Operand) =>
   js`${frame.program.of(population).history}[${agent} * ${population.chart.rememberedCount} + ${place}]`;

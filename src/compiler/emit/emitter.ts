@@ -59,6 +59,7 @@ export class Emitter {
   /** Every name that is declared outside the functions. */
   readonly #names = [js`clock`, js`variables`, js`parameters`, js`phase`];
   #namesWanted = false;
+  readonly #reserved: (() => void)[] = [];
   readonly #places: Place[] = [];
   readonly #parts = new Map<unknown, unknown>();
 
@@ -132,6 +133,7 @@ export class Emitter {
 
   /** Nothing may be declared after this. */
   finish(): void {
+    for (const fill of this.#reserved) fill();
     this.memory.finish();
     if (this.#namesWanted)
       this.#functions.line(js`function names() { return { ${join([...this.#names, ...this.source.bound])} }; }`);
@@ -139,10 +141,19 @@ export class Emitter {
 
   /** A constant of the program. */
   declare(prefix: Code, value: Code): Code {
-    const name = this.source.name(prefix);
+    return this.declareAs(this.source.name(prefix), value);
+  }
+
+  declareAs(name: Code, value: Code, block = this.#declarations): Code {
     this.#names.push(name);
-    this.#declarations.line(js`const ${name} = ${value};`);
+    block.line(js`const ${name} = ${value};`);
     return name;
+  }
+
+  /** A place among the declarations, for `fill` to use when all else has been emitted. */
+  reserve(fill: () => void): Block {
+    this.#reserved.push(fill);
+    return this.#declarations.section();
   }
 
   /** `new Engine(...)`. */
@@ -158,12 +169,10 @@ export class Emitter {
   }
 
   /** An array that is neither reset nor saved. Each thread has its own, unless `memory` is asked to place it. */
-  scratch(prefix: Code, storage: Storage, length: number): Code {
+  scratch(prefix: Code, storage: Storage, length: number, block = this.#declarations): Code {
     const name = this.source.name(prefix);
-    this.#names.push(name);
     const number = this.memory.declare(name, storage, length);
-    this.#declarations.line(js`const ${name} = arena.array(${storage.array}, ${length}, ${number});`);
-    return name;
+    return this.declareAs(name, js`arena.array(${storage.array}, ${length}, ${number})`, block);
   }
 
   /** A function that is a WebAssembly kernel or, where that cannot be had, `scalar`, which has to give the same bits. */
@@ -173,15 +182,15 @@ export class Emitter {
   }
 
   /** An array of the run's state, which all threads share. */
-  column(prefix: Code, storage: Storage, rows: number, options: ColumnOptions = {}): Code {
+  column(prefix: Code, storage: Storage, rows: number, options: ColumnOptions = {}, block = this.#declarations): Code {
     const { saved, extent, width = 1, bits = false, cleared = true } = options;
-    const name = this.scratch(prefix, storage, rows * width);
+    const name = this.scratch(prefix, storage, rows * width, block);
     if (this.memory.shared) this.memory.place(name);
     if (!extent) this.startingBytes += rows * width * storage.bytes;
     if (saved === undefined && !cleared) return name;
     const label = saved === undefined ? js`null` : this.source.bind(saved, js`name`);
     const shape = this.source.bind({ width, bits, cleared }, js`shape`);
-    this.#declarations.line(js`registry.column(${label}, ${name}, ${extent ?? js`null`}, ${shape});`);
+    block.line(js`registry.column(${label}, ${name}, ${extent ?? js`null`}, ${shape});`);
     return name;
   }
 

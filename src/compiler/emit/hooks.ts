@@ -2,6 +2,7 @@
 import type { Routine } from "../tree/program.ts";
 import type { Fact, Ground, Network, Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
+import type { Footprint } from "./footprint.ts";
 import type { Frame } from "./frame.ts";
 
 /** Something that follows a population's agents: an index, a running total, or those who watch them. */
@@ -21,9 +22,8 @@ export interface Keeper {
   join(frame: Frame, agent: Code): void;
   /** `changing` is empty for a removal. */
   leave(frame: Frame, agent: Code, changing: readonly Fact[]): void;
-  /** Elements that it keeps for an agent, and for a cell, so that they can be fetched ahead. */
-  ofAgent?(agent: Code): Code[];
-  ofCell?(cell: Code): Code[];
+  /** Notes what joining and leaving touch. On a grid, `cells` are where the agent is and where it may go. */
+  touch?(agent: Footprint, cells: readonly Footprint[]): void;
   clear?(frame: Frame): void;
   /** In place of `clear` and joining everyone. */
   fill?(frame: Frame): void;

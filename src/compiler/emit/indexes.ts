@@ -3,15 +3,21 @@ import { PointIndex } from "../../engine/space/point-index.ts";
 import { NOWHERE } from "../../problems/problem.ts";
 import { positionOf } from "../lower/geometry.ts";
 import type { Subset } from "../plan/plan.ts";
-import { read } from "../tree/build.ts";
+import type { Scout } from "../plan/scout.ts";
+import { numberIn, read } from "../tree/build.ts";
+import type { SourceOf, Window } from "../tree/nodes.ts";
 import { traitsOf } from "../tree/traits.ts";
 import { agentOf } from "../tree/types.ts";
 import type { Ground, Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
+import type { Footprint, Lead } from "./footprint.ts";
 import type { Frame } from "./frame.ts";
 import type { Keeper } from "./hooks.ts";
 import { FLOAT64, INT32 } from "./storage.ts";
+import { offsetsOf } from "./windows.ts";
+
+const MOST_FETCHED_CELLS = 25;
 
 /**
  * The agents on each cell, as doubly linked lists. Agents are nodes 1 to capacity, cells the nodes after them, and 0
@@ -57,17 +63,33 @@ export class CellLists implements Keeper {
     frame.line(js`${this.#next}.fill(0, ${this.#firstCell});`);
   }
 
-  ofAgent(agent: Code): Code[] {
-    return [js`${this.#next}[${agent} + 1]`, js`${this.#previous}[${agent} + 1]`];
+  touch(agent: Footprint, cells: readonly Footprint[]): void {
+    agent.add(this.#next).add(this.#previous);
+    for (const cell of cells) cell.addElement((at) => this.#firstOn(at));
   }
 
-  ofCell(cell: Code): Code[] {
-    return [js`${this.#next}[${this.#firstCell} + ${cell}]`];
+  /** Gives the footprint of the first agent on each cell of a window. */
+  touchWithin(centre: Footprint, window: Window): Footprint | undefined {
+    const { ground } = window;
+    centre.rowsAround(ground, numberIn(window.radius)).addElement((cell) => this.#firstOn(cell));
+    const steps = offsetsOf(window)?.map(([dx, dy]) => dy * ground.cells.width + dx);
+    if (!steps || steps.length > MOST_FETCHED_CELLS) return undefined;
+    const lead: Lead = (frame, cell, reach) => {
+      const clear = js`${cell} >= ${-Math.min(0, ...steps)} && ${cell} < ${ground.count - Math.max(0, ...steps)}`;
+      frame.branch(clear, (inner) => {
+        for (const step of steps) reach(inner, js`${this.#firstOn(js`${cell} + ${step}`)} - 1`);
+      });
+    };
+    return centre.step(`occupants ${this.population.index} ${steps}`, lead).add(this.#next);
+  }
+
+  #firstOn(cell: Code): Code {
+    return js`${this.#next}[${this.#firstCell} + ${cell}]`;
   }
 
   forEachOn(frame: Frame, cell: Code, body: (inner: Frame, agent: Code) => void): void {
     const node = frame.program.source.name(js`node`);
-    const head = js`for (let ${node} = ${this.#next}[${this.#firstCell} + ${cell}]; ${node} !== 0; ${node} = ${this.#next}[${node}])`;
+    const head = js`for (let ${node} = ${this.#firstOn(cell)}; ${node} !== 0; ${node} = ${this.#next}[${node}])`;
     frame.nest(head, (inner) => body(inner, inner.constant(js`other`, js`${node} - 1`)));
   }
 }
@@ -119,6 +141,10 @@ export class Points implements Keeper {
 
   clear(frame: Frame): void {
     frame.line(js`${this.index}.reset();`);
+  }
+
+  touchAround(_scout: Scout, _source: SourceOf<"near" | "nearest">): Footprint | undefined {
+    return undefined;
   }
 }
 

@@ -3,15 +3,16 @@ import type { LoweredTransition } from "../tree/program.ts";
 import type { Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
+import type { Field } from "./rows.ts";
 import type { Storage } from "./storage.ts";
 
-/** Hands out one kind of column to a population's transitions. Those that are never armed together share one. */
+/** Hands out one kind of field to a population's transitions. Those that are never armed together share one. */
 export class Lanes {
-  readonly columns: Code[] = [];
+  readonly fields: Field[] = [];
   readonly #program: Emitter;
   readonly #population: Population;
   readonly #label: string;
-  readonly #given = new Map<LoweredTransition, Code>();
+  readonly #given = new Map<LoweredTransition, Field>();
 
   /** `label` names the kind in checkpoints. */
   constructor(
@@ -30,9 +31,9 @@ export class Lanes {
     const ranks = transitions.map(({ declared }) => owned[declared.from]++);
     for (const [k, transition] of transitions.entries()) {
       const lane = lineages[transition.declared.from].slice(0, -1).reduce((sum, state) => sum + owned[state], ranks[k]);
-      while (this.columns.length <= lane)
-        this.columns.push(program.of(population).array(prefix, storage, { cleared: false }));
-      this.#given.set(transition, this.columns[lane]);
+      while (this.fields.length <= lane)
+        this.fields.push(program.of(population).field(prefix, storage, { cleared: false }));
+      this.#given.set(transition, this.fields[lane]);
     }
   }
 
@@ -40,8 +41,8 @@ export class Lanes {
     return this.#given.has(transition);
   }
 
-  column(transition: LoweredTransition): Code {
-    return this.#given.get(transition) as Code;
+  field(transition: LoweredTransition): Field {
+    return this.#given.get(transition) as Field;
   }
 
   /** Code that makes the transition's `Lane`, and has it saved. */
@@ -50,7 +51,8 @@ export class Lanes {
     const code = this.#program.of(this.#population);
     const { first, last } = chart.spans[transition.declared.from];
     const lane = this.#program.construct(Lane, js`Lane`, [
-      this.column(transition),
+      this.field(transition).array,
+      this.field(transition).stride,
       code.roster,
       code.column(state),
       first,

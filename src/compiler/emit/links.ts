@@ -4,9 +4,13 @@ import { Links } from "../../engine/links/network.ts";
 import * as topologies from "../../engine/links/topologies.ts";
 import type { Direction } from "../tree/types.ts";
 import type { Network, Population } from "../tree/world.ts";
-import { type Code, js } from "./code.ts";
+import { type Code, js, textOf } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
+import { Footprint, type Lead } from "./footprint.ts";
 import type { Frame } from "./frame.ts";
+
+/** Only so many of an agent's neighbours are fetched ahead. */
+const MOST_FETCHED = 24;
 
 function drawEdges({ topology, from, to, directed }: Network, stream: Int32Array): Edges {
   const { count } = from.declared;
@@ -36,12 +40,14 @@ export class LinksCode {
   readonly #program: Emitter;
   readonly #network: Network;
   readonly #shape;
+  readonly #changes: boolean;
 
   constructor(program: Emitter, network: Network) {
     const { from, to, directed, weighted, key } = network;
     const { plan, source } = program;
     this.#program = program;
     this.#network = network;
+    this.#changes = plan.changesLinks(network);
     const withinPopulation = from === to;
     this.#shape = {
       fromCapacity: from.capacity,
@@ -56,7 +62,7 @@ export class LinksCode {
       js`links`,
       program.stateful(plan.hasLinks(network) ? key : undefined, links),
     );
-    if (!plan.changesLinks(network) || !(from.synchronous || to.synchronous)) return;
+    if (!this.#changes || !(from.synchronous || to.synchronous)) return;
     this.#live = program.declare(js`liveLinks`, program.stateful(undefined, links));
     this.#journal = program.declare(
       js`linkJournal`,
@@ -78,6 +84,7 @@ export class LinksCode {
     body: (inner: Frame, other: Code, weight: Code) => void,
   ): void {
     const side = this.side(direction, living);
+    if (this.#changes) frame.line(js`${side}.settle(${agent});`);
     const targets = frame.constant(js`targets`, js`${side}.targets`);
     const start = frame.constant(js`start`, js`${side}.start[${agent}]`);
     frame.count(js`link`, start, frame.constant(js`end`, js`${start} + ${side}.degree[${agent}]`), (inner, link) =>
@@ -87,6 +94,26 @@ export class LinksCode {
         this.#network.weighted ? js`${side}.weights[${link}]` : js`1`,
       ),
     );
+  }
+
+  /** Notes an agent's list of links, and gives the footprint of those in it. */
+  touch(agent: Footprint, direction: Direction, living = false): Footprint {
+    // Fetching ahead is no reason to keep the links from their other end.
+    if (direction === "backward" && !this.#shape.mutual && !this.#shape.reversed) return new Footprint();
+    const side = this.side(direction, living);
+    agent.add(js`${side}.start`).add(js`${side}.degree`);
+    const ends: Lead = (frame, slot, reach) =>
+      frame.branch(js`${side}.degree[${slot}] > 0`, (linked) => {
+        reach(linked, js`${side}.start[${slot}]`);
+        reach(linked, js`${side}.start[${slot}] + Math.min(${side}.degree[${slot}], ${MOST_FETCHED}) - 1`);
+      });
+    const list = agent.step(`${textOf(side)} ends`, ends).add(js`${side}.targets`);
+    if (this.#network.weighted) list.add(js`${side}.weights`);
+    return agent.step(textOf(side), (frame, slot, reach) => {
+      const start = frame.constant(js`start`, js`${side}.start[${slot}]`);
+      const end = frame.constant(js`end`, js`${start} + Math.min(${side}.degree[${slot}], ${MOST_FETCHED})`);
+      frame.count(js`link`, start, end, (inner, link) => reach(inner, js`${side}.targets[${link}]`));
+    });
   }
 
   /** Draws the first links. */
@@ -159,6 +186,7 @@ export class LinksCode {
     const { from, to } = this.#network;
     const drop = (direction: Direction) => {
       const side = this.side(direction, true);
+      frame.line(js`${side}.settle(${agent});`);
       frame.nest(js`while (${side}.degree[${agent}] > 0)`, (inner) => {
         const other = inner.constant(
           js`other`,

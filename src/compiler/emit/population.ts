@@ -8,6 +8,7 @@ import type { Column, Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
 import type { ColumnOptions, Emitter } from "./emitter.ts";
 import { either, type Frame, type Test } from "./frame.ts";
+import { Field, Rows } from "./rows.ts";
 import { FLOAT64, INT32, type Storage, UINT8 } from "./storage.ts";
 
 function statefulMotion(motion: Motion, roster: Roster) {
@@ -31,9 +32,10 @@ export class PopulationCode {
   readonly offset: number;
   readonly census: Code;
   /** For each agent and level, when it entered that state. */
-  readonly entered: Code;
+  readonly entered: Field;
   readonly history: Code;
   readonly key: Code;
+  readonly streams: Field;
   readonly serials?: Code;
   /** 1 for those who were alive when the synchronous tick began, and outside it for the living. */
   readonly counted?: Code;
@@ -45,7 +47,7 @@ export class PopulationCode {
   /** What a synchronous tick has added to a column that it may also set. */
   readonly added = new Map<Column, Code>();
   readonly #program: Emitter;
-  readonly #streams: Code;
+  readonly #rows?: Rows;
   readonly #columns = new Map<Column, Code>();
 
   constructor(program: Emitter, population: Population) {
@@ -64,7 +66,8 @@ export class PopulationCode {
     this.roster = program.declare(js`roster`, program.stateful(this.label("roster"), roster));
     this.used = population.isBorn ? this.counter("used") : js`${declared.count}`;
     this.key = program.streamKey(`population/${name}`);
-    this.#streams = this.array(js`streams`, INT32, {
+    if (plan.packed.has(population)) this.#rows = new Rows(program, capacity, this.roster);
+    this.streams = this.field(js`streams`, INT32, {
       saved: this.label("streams"),
       width: STREAM_WORDS,
       bits: true,
@@ -100,7 +103,7 @@ export class PopulationCode {
       program.scratch(js`figures`, FLOAT64, states * FIGURES),
     ]);
     this.census = program.declare(js`census`, program.stateful(this.label("census"), census));
-    this.entered = this.array(js`entered`, FLOAT64, { saved: this.label("entered"), width: chart.levels });
+    this.entered = this.field(js`entered`, FLOAT64, { saved: this.label("entered"), width: chart.levels });
     this.history = this.array(js`history`, INT32, { saved: this.label("history"), width: chart.rememberedCount });
     if (!population.travels && space?.kind !== "network") return;
     const ground = source.bind(space?.kind === "network" ? model.paths : space, js`space`);
@@ -130,6 +133,13 @@ export class PopulationCode {
     return this.#program.column(prefix, storage, this.population.capacity, { ...options, extent: this.roster });
   }
 
+  /** As `array`, for what only single agents' code reads, so that it may share their rows. */
+  field(prefix: Code, storage: Storage, options: ColumnOptions = {}): Field {
+    const packed = this.#rows?.add(prefix, storage, options);
+    if (packed) this.#program.startingBytes += this.population.declared.count * (options.width ?? 1) * storage.bytes;
+    return packed ?? new Field(this.array(prefix, storage, options), options.width);
+  }
+
   /** A type with one leaf has no column for the state. */
   has(column: Column): boolean {
     return this.#columns.has(column);
@@ -140,7 +150,7 @@ export class PopulationCode {
   }
 
   streamOf(agent: Code): readonly [Code, Code] {
-    return [this.#streams, js`${STREAM_WORDS} * ${agent}`];
+    return [this.streams.array, this.streams.placeOf(agent)];
   }
 
   serialOf(agent: Code): Code {

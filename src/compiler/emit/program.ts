@@ -65,6 +65,7 @@ export function emitProgram(plan: Plan): Emitter {
   const exposed = model.exposed.map((each) => defineExposed(program, each));
   instants.define(reports);
   reports.define();
+  for (const finish of plan.finishers) finish(program);
 
   program.define(js`initialise`, [], {}, (frame) => {
     emitInitialisation(frame, js`part?.start();`);

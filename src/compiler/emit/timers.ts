@@ -3,12 +3,13 @@ import type { Population } from "../tree/world.ts";
 import { type Code, join, js, type Operand } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
+import { Field } from "./rows.ts";
 
 /** What the code that asks a timer has to know of it. */
 export interface TimerParts {
   /** What a batch calls its transition. */
   readonly trigger: Operand;
-  readonly deadlines: Code;
+  readonly deadlines: Field;
   /** Added to a slot, it numbers an agent across the run. */
   readonly offset: Operand;
   /** No agent ever stops waiting before it is due. */
@@ -37,7 +38,7 @@ export class TimersCode {
     const inSource = (_: Frame, agent: Code) => js`${lane}.includes(${agent})`;
     this.#asked.set(first, {
       trigger: js`${first}.trigger`,
-      deadlines: js`${lane}.values`,
+      deadlines: new Field(js`${lane}.values`, js`${lane}.stride`),
       offset: js`${lane}.roster.offset`,
       inSource,
     });
@@ -57,7 +58,7 @@ export class TimersCode {
   /** Whether a timer's first agent still waits on it. */
   #waits(frame: Frame, timer: Code, agent: Code): Code {
     const { deadlines, inSource, sure } = this.#asked.get(timer) as TimerParts;
-    return sure ? js`true` : js`${deadlines}[${agent}] === ${timer}.firstDeadline && ${inSource(frame, agent)}`;
+    return sure ? js`true` : js`${deadlines.of(agent)} === ${timer}.firstDeadline && ${inSource(frame, agent)}`;
   }
 
   /** Moves all that is due now into a batch. One that is due alone is left to `alone`, which has to leave the loop that it is in. */
@@ -70,7 +71,7 @@ export class TimersCode {
           const agent = due.constant(js`agent`, js`${asked}.firstAgent`);
           const waits = due.constant(js`waits`, this.#waits(due, asked, agent));
           const pair = [parts.trigger, js`${parts.offset} + ${agent}`].map((part) => due.constant(js`part`, part));
-          due.line(js`if (${waits}) ${parts.deadlines}[${agent}] = ${DUE};`);
+          due.line(js`if (${waits}) ${parts.deadlines.of(agent)} = ${DUE};`);
           due.line(js`${asked}.dropFirst();`);
           const { trigger } = parts;
           if (alone && typeof trigger === "number")

@@ -9,6 +9,7 @@ import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
 import type { TriggerListener } from "./hooks.ts";
 import { Lanes } from "./lanes.ts";
+import type { Field } from "./rows.ts";
 import { FLOAT64, UINT8 } from "./storage.ts";
 import { TimersCode } from "./timers.ts";
 import { emitFiring } from "./transitions.ts";
@@ -25,9 +26,9 @@ export interface Waiting {
   readonly population: Population;
   readonly transition: LoweredTransition;
   readonly timer?: Code;
-  readonly deadlines?: Code;
-  readonly weights?: Code;
-  readonly flags?: Code;
+  readonly deadlines?: Field;
+  readonly weights?: Field;
+  readonly flags?: Field;
 }
 
 const isTimed = ({ trigger }: LoweredTransition) => trigger.kind === "timeout" || trigger.kind === "rate";
@@ -64,7 +65,7 @@ export class TriggerCode {
   /** For each rate, what drops the value from before its source state was empty, and has it worked out afresh. */
   readonly onFirstArming = new Map<number, Code>();
   readonly #program: Emitter;
-  readonly #cleared = new Map<Population, readonly (readonly [Code, number])[]>();
+  readonly #cleared = new Map<Population, readonly (readonly [Field, number])[]>();
   readonly #armed = new Map<string, Waiting[]>();
 
   constructor(program: Emitter) {
@@ -93,7 +94,7 @@ export class TriggerCode {
     const kept = (lanes: Lanes, transition: LoweredTransition) => {
       if (!lanes.has(transition)) return undefined;
       program.declare(js`lane`, lanes.lane(transition));
-      return lanes.column(transition);
+      return lanes.field(transition);
     };
     for (const transition of transitions.filter((each) => isTimed(each) || isWatched(each))) {
       const { number, index, trigger, declared } = transition;
@@ -102,7 +103,7 @@ export class TriggerCode {
         ? this.timers?.add(label, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0, {
             trigger: number,
             sure: isSure(population, transitions, transition),
-            deadlines: deadlines.column(transition),
+            deadlines: deadlines.field(transition),
             offset: code.offset,
             inSource: (frame, agent) => this.#inSource(frame, { population, transition }, agent),
           })
@@ -111,7 +112,7 @@ export class TriggerCode {
         population,
         transition,
         timer,
-        deadlines: deadlines.column(transition),
+        deadlines: deadlines.field(transition),
         weights: kept(weights, transition),
         flags: kept(flags, transition),
       };
@@ -120,8 +121,8 @@ export class TriggerCode {
       this.#armed.set(key, [...(this.#armed.get(key) ?? []), waiting]);
     }
     this.#cleared.set(population, [
-      ...deadlines.columns.map((column) => [column, SPENT] as const),
-      ...flags.columns.map((column) => [column, 0] as const),
+      ...deadlines.fields.map((field) => [field, SPENT] as const),
+      ...flags.fields.map((field) => [field, 0] as const),
     ]);
   }
 
@@ -142,14 +143,14 @@ export class TriggerCode {
   arm(frame: Frame, waiting: Waiting, agent: Code): void {
     const { deadlines, flags, transition } = waiting;
     if (flags) {
-      frame.line(js`${flags}[${agent}] = ${QUEUED};`);
+      frame.line(js`${flags.of(agent)} = ${QUEUED};`);
       frame.line(this.#add(this.pending, waiting, agent));
     }
     if (!deadlines) return;
     const wake = this.onFirstArming.get(transition.number);
     if (wake) frame.line(wake);
     const postpone = (inner: Frame) => {
-      inner.line(js`${deadlines}[${agent}] = ${UNARMED};`);
+      inner.line(js`${deadlines.of(agent)} = ${UNARMED};`);
       inner.line(this.#add(this.unarmed, waiting, agent));
     };
     frame.branch(frame.ticking(), postpone, (inner) => this.#draw(inner, waiting, agent, true));
@@ -159,7 +160,7 @@ export class TriggerCode {
   #draw(frame: Frame, waiting: Waiting, agent: Code, fresh: boolean): void {
     const { timer, deadlines, weights, transition } = waiting;
     const { trigger, number } = transition;
-    const deadline = js`${deadlines as Code}[${agent}]`;
+    const deadline = (deadlines as Field).of(agent);
     const watch = js`${timer as Code}.watch(${agent});`;
     if (trigger.kind === "timeout") {
       frame.line(js`${deadline} = ${this.#program.clock}.now + ${frame.inline(trigger.duration)};`);
@@ -171,13 +172,13 @@ export class TriggerCode {
       js`${frame.bind(standardExponential, js`standardExponential`)}(${frame.stream})`,
     );
     if (trigger.watch) {
-      frame.line(js`${weights as Code}[${agent}] = -${threshold};`);
+      frame.line(js`${(weights as Field).of(agent)} = -${threshold};`);
       frame.line(js`${deadline} = ${SPENT};`);
       this.retest(frame, number, agent);
       return;
     }
-    const weight = frame.constant(js`weight`, fresh ? frame.inline(trigger.own) : js`${weights as Code}[${agent}]`);
-    if (weights && fresh) frame.line(js`${weights}[${agent}] = ${weight};`);
+    const weight = frame.constant(js`weight`, fresh ? frame.inline(trigger.own) : (weights as Field).of(agent));
+    if (weights && fresh) frame.line(js`${weights.of(agent)} = ${weight};`);
     frame.at(transition.declared);
     frame.line(js`${deadline} = ${timer as Code}.deadlineFor(${threshold}, ${weight});`);
     frame.line(watch);
@@ -185,12 +186,12 @@ export class TriggerCode {
 
   /** On removal. */
   disarm(frame: Frame, population: Population, agent: Code): void {
-    for (const [column, value] of this.#cleared.get(population) ?? []) frame.line(js`${column}[${agent}] = ${value};`);
+    for (const [field, value] of this.#cleared.get(population) ?? []) frame.line(js`${field.of(agent)} = ${value};`);
   }
 
   retest(frame: Frame, trigger: number, agent: Code): void {
     const waiting = this.waiting.get(trigger) as Waiting;
-    const flags = js`${waiting.flags as Code}[${agent}]`;
+    const flags = (waiting.flags as Field).of(agent);
     frame.nest(js`if (${this.#inSource(frame, waiting, agent)} && (${flags} & ${QUEUED}) === 0)`, (inner) => {
       inner.line(js`${flags} |= ${QUEUED};`);
       inner.line(this.#add(this.pending, waiting, agent));
@@ -228,7 +229,7 @@ export class TriggerCode {
         waiting.timer &&
         this.#define(js`arm`, waiting, (own, agent) => {
           own.line(
-            js`if (${waiting.deadlines as Code}[${agent}] !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`,
+            js`if (${(waiting.deadlines as Field).of(agent)} !== ${UNARMED} || !${this.#inSource(own, waiting, agent)}) return;`,
           );
           this.#draw(own, waiting, agent, true);
         }),
@@ -244,7 +245,7 @@ export class TriggerCode {
         waiting.flags &&
         this.#define(js`test`, waiting, (own, agent) => {
           const { trigger, declared } = waiting.transition;
-          const flags = js`${waiting.flags as Code}[${agent}]`;
+          const flags = (waiting.flags as Field).of(agent);
           const alive = this.#program.of(waiting.population).isAlive(agent);
           own.line(
             js`if ((${flags} & ${QUEUED}) === 0 || !${this.#inSource(own, waiting, agent)} || !(${alive})) return;`,
@@ -253,7 +254,7 @@ export class TriggerCode {
           if (trigger.kind === "rate") {
             const weight = own.constant(js`weight`, own.inline(trigger.own));
             own.at({ path: `${declared.path}/hazard` });
-            own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${waiting.weights as Code}, ${weight});`);
+            own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${(waiting.weights as Field).array}, ${weight});`);
           } else if (trigger.kind === "condition") {
             tell(own, this.#program.hooks.testListeners, waiting, agent);
             own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);
@@ -280,7 +281,7 @@ export class TriggerCode {
     const define = (own: Frame, waiting: Waiting, agent: Code) => {
       const { population, transition, deadlines } = waiting;
       const { guard, trigger, declared } = transition;
-      const slot = js`${deadlines ?? (waiting.flags as Code)}[${agent}]`;
+      const slot = (deadlines ?? (waiting.flags as Field)).of(agent);
       own.line(
         js`if (${deadlines ? js`${slot} !== ${DUE}` : js`(${slot} & ${COLLECTED}) === 0`} || !${this.#inSource(own, waiting, agent)}) return;`,
       );

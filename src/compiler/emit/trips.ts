@@ -8,6 +8,7 @@ import type { Column, Population } from "../tree/world.ts";
 import { type Code, join, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
 import type { Frame } from "./frame.ts";
+import type { Field } from "./rows.ts";
 import { post } from "./statements.ts";
 import { FLOAT64 } from "./storage.ts";
 import { TimersCode } from "./timers.ts";
@@ -19,7 +20,7 @@ export class TripCode {
   /** One for the arrivals of each population that travels. */
   readonly timers?: TimersCode;
   readonly #program: Emitter;
-  readonly #trips = new Map<Population, { timer: Code; arrivals: Code }>();
+  readonly #trips = new Map<Population, { timer: Code; arrivals: Field }>();
 
   constructor(program: Emitter) {
     const travellers = program.model.populations.filter(({ travels }) => travels);
@@ -28,11 +29,22 @@ export class TripCode {
     this.timers = new TimersCode(program, travellers.length, travellers);
     for (const population of travellers) {
       const code = program.of(population);
-      const arrivals = code.array(js`arrivals`, FLOAT64, { cleared: false });
-      const lane = program.stateful(code.label("arrivals"), program.construct(Lane, js`Lane`, [arrivals, code.roster]));
+      const arrivals = code.field(js`arrivals`, FLOAT64, { cleared: false });
+      const lane = program.stateful(
+        code.label("arrivals"),
+        program.construct(Lane, js`Lane`, [arrivals.array, arrivals.stride, code.roster]),
+      );
       const parts = { trigger: population.index, deadlines: arrivals, offset: code.offset, inSource: () => js`true` };
       this.#trips.set(population, { arrivals, timer: this.timers.add(code.label("arrivals/clock"), lane, 1, parts) });
     }
+  }
+
+  timerOf(population: Population): Code {
+    return this.#trips.get(population)?.timer as Code;
+  }
+
+  arrivalsOf(population: Population): Field {
+    return this.#trips.get(population)?.arrivals as Field;
   }
 
   /** Ends any trip where the agent is now. */
@@ -42,7 +54,7 @@ export class TripCode {
   }
 
   expectNoArrival(frame: Frame, population: Population, agent: Code): void {
-    frame.line(js`${this.#trips.get(population)?.arrivals as Code}[${agent}] = ${SPENT};`);
+    frame.line(js`${this.arrivalsOf(population).of(agent)} = ${SPENT};`);
   }
 
   #moving(frame: Frame, population: Population, agent: Code, change: () => void): void {
@@ -53,7 +65,7 @@ export class TripCode {
   setOff(frame: Frame, { agent: node, how, operands, place }: StatementOf<"trip">): void {
     const population = populationOf(node);
     const code = this.#program.of(population);
-    const { timer, arrivals } = this.#trips.get(population) as { timer: Code; arrivals: Code };
+    const [timer, arrivals] = [this.timerOf(population), this.arrivalsOf(population)];
     const agent = frame.settled(node);
     const values = operands.map((operand) => frame.settled(operand));
     const [x, y] = population.position.map((column) => code.next.get(column));
@@ -71,7 +83,7 @@ export class TripCode {
       );
     this.#moving(frame, population, agent, () => {
       frame.at(place);
-      frame.line(js`${arrivals}[${agent}] = ${code.motion}.${TRIPS[how]}(${join([agent, ...values])});`);
+      frame.line(js`${arrivals.of(agent)} = ${code.motion}.${TRIPS[how]}(${join([agent, ...values])});`);
     });
     frame.line(js`${timer}.watch(${agent});`);
     if (how !== "forward" || population.space?.kind !== "continuous" || population.space.edge !== "bounce") return;

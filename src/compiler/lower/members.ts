@@ -83,7 +83,7 @@ function linkWeight(agent: Node, self: Node, place: Place): Node | undefined {
   const { network, direction } = agent.type.via;
   const emit: Operator["emit"] = ([from, to], frame) => {
     const side = frame.program.linksOf(network).side(direction, false);
-    return network.weighted ? js`${side}.weights[${side}.find(${from}, ${to})] ?? 0` : js`1`;
+    return network.weighted ? js`${side}.weightOf(${from}, ${to}) ?? 0` : js`1`;
   };
   const operator = { name: `weight ${direction}`, about: network, type: NUMBER, reads: [network], emit };
   return weightOfItem(agent) ?? apply(operator, [self, required(agent, place)]);

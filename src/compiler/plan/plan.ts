@@ -1,5 +1,6 @@
 import type { Code } from "../emit/code.ts";
 import type { Emitter } from "../emit/emitter.ts";
+import type { Footprint } from "../emit/footprint.ts";
 import type { Frame } from "../emit/frame.ts";
 import { FLOAT64, INT32, type Storage, storageFor, UINT8, UINT16 } from "../emit/storage.ts";
 import type { translate } from "../native/translate.ts";
@@ -9,6 +10,7 @@ import { populationOf, traitsOf } from "../tree/traits.ts";
 import { allNodes, allSearches, allStatements, childrenOf, mapRoots } from "../tree/walk.ts";
 import type { Column, Network, PatchColumn, Population } from "../tree/world.ts";
 import { Ranges } from "./ranges.ts";
+import type { Scout } from "./scout.ts";
 
 export interface PlanOptions {
   /** Whether the program tells an `Observer`. */
@@ -27,6 +29,15 @@ export interface Members {
   readonly exact: boolean;
   /** Something up to date that can `list` its items in order; if `exact`, a `RankedSet`. */
   set(frame: Frame): Code;
+  /** Notes what the search touches, and gives the footprint of its items. */
+  touch?(scout: Scout): Footprint | undefined;
+}
+
+/** Another way to find the items of a `near` search. */
+export interface Lister {
+  /** Writes those in reach to a list, in an order that will do, and gives their number. */
+  list(frame: Frame, list: Code): Code;
+  touch?: Members["touch"];
 }
 
 /** The agents for whom `test` holds, as `item`. */
@@ -43,13 +54,17 @@ export class Plan {
   readonly notes: string[] = [];
   /** Run before any routine is emitted, to declare arrays and install hooks. */
   readonly installers: ((program: Emitter) => void)[] = [];
+  /** Run when every routine has been emitted. */
+  readonly finishers: ((program: Emitter) => void)[] = [];
   readonly storages = new Map<Column | PatchColumn, Storage>();
+  /** The populations whose fields share `Rows`. */
+  readonly packed = new Set<Population>();
   /** By a search's item. */
   readonly members = new Map<Local, Members>();
   /** By a search's item: the only agents that its spatial index need hold. */
   readonly pointsAmong = new Map<Local, Subset>();
-  /** By a `near` search's item: writes those in reach to a list, in an order that will do, and gives their number. */
-  readonly listers = new Map<Local, (frame: Frame, list: Code) => Code>();
+  /** By a search's item. */
+  readonly listers = new Map<Local, Lister>();
   readonly ticks = new Map<Population, Strategy>();
   /** The populations whose `on_tick` may be run for many agents at once. */
   readonly sharedTurns = new Set<Population>();

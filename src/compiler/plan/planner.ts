@@ -13,6 +13,7 @@ import { memberSets } from "./rules/member-sets.ts";
 import { narrowColumns } from "./rules/narrow-columns.ts";
 import { nativeTurns } from "./rules/native-turns.ts";
 import { nearestAmong } from "./rules/nearest-among.ts";
+import { packedRows } from "./rules/packed-rows.ts";
 import { patchSweeps } from "./rules/patch-sweeps.ts";
 import { rememberedQueries } from "./rules/remembered-queries.ts";
 import { runningTotals } from "./rules/running-totals.ts";
@@ -49,6 +50,7 @@ export const RULES: readonly Rule[] = [
   keyedGroups,
   nearestAmong,
   sharedTurns,
+  packedRows,
   fetchAhead,
   nativeTurns,
 ];

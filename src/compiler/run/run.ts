@@ -126,10 +126,8 @@ export class Run implements Execution, Tenant {
 
   timersOf(population: string, agent: number): { transition: number; due: number }[] {
     const { roster, timers } = this.#use().generated.populations[this.#indexOf(population)];
-    const armed = timers.filter(
-      ([, { lane }]) => roster.isLive(agent) && lane.includes(agent) && lane.values[agent] >= 0,
-    );
-    return armed.map(([transition, timer]) => ({ transition, due: timer.timeOf(timer.lane.values[agent]) }));
+    const armed = timers.filter(([, { lane }]) => roster.isLive(agent) && lane.includes(agent) && lane.at(agent) >= 0);
+    return armed.map(([transition, timer]) => ({ transition, due: timer.timeOf(timer.lane.at(agent)) }));
   }
 
   flowCounts(): FlowCounts | undefined {

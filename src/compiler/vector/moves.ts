@@ -22,8 +22,8 @@ export function moveMarked(frame: Frame, population: Population, marks: Code, tr
     if (to === undefined) return;
     const leaf = population.chart.defaults[to];
     inner.line(js`${moved}++;`);
-    inner.line(js`${stayed} += ${now} - ${entered}[${agent}];`);
-    inner.line(js`${entered}[${agent}] = ${now};`);
+    inner.line(js`${stayed} += ${now} - ${entered.of(agent)};`);
+    inner.line(js`${entered.of(agent)} = ${now};`);
     write(inner, agent, [[population.state, js`${leaf}`]]);
     enterLeaf(inner, population, agent, leaf, 0);
   });

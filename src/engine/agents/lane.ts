@@ -10,6 +10,8 @@ type SavedLane = { agents: Int32Array; values: Float64Array };
  */
 export class Lane<Values extends NumberArray> implements Stateful<SavedLane> {
   readonly values: Values;
+  /** From one agent's value to the next's. */
+  readonly stride: number;
   readonly roster: Roster;
   private readonly states: Uint8Array | Uint16Array;
   private readonly first: number;
@@ -17,13 +19,18 @@ export class Lane<Values extends NumberArray> implements Stateful<SavedLane> {
   private readonly everywhere: boolean;
 
   /** The source state is the leaves from `first` to `last`. Without `states`, it is the whole type. */
-  constructor(values: Values, roster: Roster, states?: Uint8Array | Uint16Array, first = 0, last = 0) {
+  constructor(values: Values, stride: number, roster: Roster, states?: Uint8Array | Uint16Array, first = 0, last = 0) {
     this.values = values;
+    this.stride = stride;
     this.roster = roster;
     this.everywhere = !states;
     this.states = states ?? new Uint8Array(0);
     this.first = first;
     this.last = last;
+  }
+
+  at(agent: number): number {
+    return this.values[this.stride * agent];
   }
 
   includes(agent: number): boolean {
@@ -39,10 +46,10 @@ export class Lane<Values extends NumberArray> implements Stateful<SavedLane> {
 
   save(): SavedLane {
     const agents = this.agents();
-    return { agents, values: Float64Array.from(agents, (agent) => this.values[agent]) };
+    return { agents, values: Float64Array.from(agents, (agent) => this.at(agent)) };
   }
 
   restore({ agents, values }: SavedLane): void {
-    for (let k = 0; k < agents.length; k++) this.values[agents[k]] = values[k];
+    for (let k = 0; k < agents.length; k++) this.values[this.stride * agents[k]] = values[k];
   }
 }

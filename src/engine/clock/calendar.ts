@@ -11,10 +11,10 @@ const MOST_BUCKETS = 2048;
 /** Sorting a bucket is given up after this many moves for each entry. */
 const MOST_MOVES = 8;
 /** How many agents `preview` is shown at a time. */
-const AHEAD = 32;
+export const AHEAD = 32;
 
-/** Is shown the agents that are about to be taken, unless they come from the heap. */
-export type Preview = (agents: Int32Array, from: number, to: number) => void;
+/** Is shown the entries that are about to be taken, unless they come from the heap. */
+type Preview = (agents: Int32Array, keys: Float64Array, from: number, to: number) => void;
 
 /**
  * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least are in buckets of
@@ -150,7 +150,7 @@ export class Calendar {
       else this.open(this.buckets[this.current++]);
     }
     this.shown = Math.min(this.next + AHEAD, this.end);
-    if (this.next < this.shown) this.preview?.(this.agents, this.next, this.shown);
+    if (this.next < this.shown) this.preview?.(this.agents, this.keys, this.next, this.shown);
   }
 
   /** A counting sort into as many slices of the bucket as it has entries, which leaves little for an insertion sort. */

@@ -1,7 +1,7 @@
 import { Fault } from "../../problems/fault.ts";
 import type { Lane } from "../agents/lane.ts";
 import type { Stateful } from "../memory/saved.ts";
-import { Calendar } from "./calendar.ts";
+import { AHEAD, Calendar } from "./calendar.ts";
 import type { Clock } from "./clock.ts";
 import { Piles } from "./piles.ts";
 import { Tournament } from "./tournament.ts";
@@ -57,6 +57,20 @@ export class Timer implements Stateful<Float64Array> {
     this.startingRate = rate;
   }
 
+  /** Has `preview` shown the agents whose deadlines come next, in a list from 0 to a count. */
+  showAhead(preview: (agents: Int32Array, count: number) => void): void {
+    const { values, stride } = this.lane;
+    const waiting = new Int32Array(AHEAD);
+    this.calendar.preview = (agents, keys, from, to) => {
+      let count = 0;
+      for (let at = from; at < to; at++) {
+        waiting[count] = agents[at];
+        count += +(values[stride * agents[at]] === keys[at]);
+      }
+      preview(waiting, count);
+    };
+  }
+
   exposureNow(): number {
     return this.exposure + this.rate * (this.clock.now - this.since);
   }
@@ -80,7 +94,7 @@ export class Timer implements Stateful<Float64Array> {
 
   /** Takes note of the deadline that has just been written to the agent's lane. */
   watch(agent: number): void {
-    const deadline = this.lane.values[agent];
+    const deadline = this.lane.at(agent);
     if (deadline < this.firstDeadline) this.putFirst(agent);
     else if (deadline < Infinity) {
       const { calendar } = this;
@@ -91,16 +105,17 @@ export class Timer implements Stateful<Float64Array> {
 
   /**
    * Changes an agent's own factor of a hazard, keeping what is left of its draw. While that factor is 0 the agent
-   * waits in no calendar, and `weights` holds minus what is left.
+   * waits in no calendar, and `weights` holds minus what is left. It has the stride of the deadlines.
    */
   reweigh(agent: number, weights: Float64Array, weight: number): void {
-    const before = weights[agent];
+    const { values, stride } = this.lane;
+    const at = stride * agent;
+    const before = weights[at];
     if (before > 0 ? weight === before : weight === 0) return;
     if (!(weight >= 0 && weight < Infinity)) badRate(weight);
-    const { values } = this.lane;
-    const left = before > 0 ? Math.max(0, values[agent] - this.exposureNow()) * before : -before;
-    weights[agent] = weight > 0 ? weight : -left;
-    values[agent] = weight > 0 ? this.deadlineFor(left, weight) : SPENT;
+    const left = before > 0 ? Math.max(0, values[at] - this.exposureNow()) * before : -before;
+    weights[at] = weight > 0 ? weight : -left;
+    values[at] = weight > 0 ? this.deadlineFor(left, weight) : SPENT;
     if (weight > 0) this.watch(agent);
   }
 
@@ -131,13 +146,13 @@ export class Timer implements Stateful<Float64Array> {
   /** Follows the lane's own `restore`. */
   restore(saved: Float64Array): void {
     [this.rate, this.exposure, this.since] = saved;
-    for (const agent of this.lane.agents()) if (this.lane.values[agent] >= 0) this.watch(agent);
+    for (const agent of this.lane.agents()) if (this.lane.at(agent) >= 0) this.watch(agent);
   }
 
   /** Counts the exposure from now. */
   private rebase(): void {
     const exposure = this.exposureNow();
-    const { values } = this.lane;
+    const { values, stride } = this.lane;
     const waiting = new Set(this.holds(this.firstAgent, this.firstDeadline) ? [this.firstAgent] : []);
     this.calendar.filter((agent, deadline) => {
       if (this.holds(agent, deadline)) waiting.add(agent);
@@ -148,20 +163,20 @@ export class Timer implements Stateful<Float64Array> {
     this.since = this.clock.now;
     this.reckon();
     for (const agent of waiting) {
-      values[agent] = Math.max(0, values[agent] - exposure);
+      values[stride * agent] = Math.max(0, values[stride * agent] - exposure);
       this.watch(agent);
     }
   }
 
   private holds(agent: number, deadline: number): boolean {
-    return deadline < Infinity && this.lane.values[agent] === deadline && this.lane.includes(agent);
+    return deadline < Infinity && this.lane.at(agent) === deadline && this.lane.includes(agent);
   }
 
   private putFirst(agent: number): void {
     const { calendar } = this;
     calendar.key = this.firstDeadline;
     if (calendar.key < Infinity && calendar.add(this.firstAgent) > this.crowded) this.clearOut();
-    this.firstDeadline = this.lane.values[agent];
+    this.firstDeadline = this.lane.at(agent);
     this.firstAgent = agent;
     this.reckon();
   }

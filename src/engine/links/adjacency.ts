@@ -1,14 +1,18 @@
 import { enforceLimit } from "../../problems/limits.ts";
+import { Backlog } from "./backlog.ts";
 import type { Edges } from "./edges.ts";
 
 const NONE = -1;
 const SMALLEST_RUN = 4;
 /** Up to this many targets, insertion beats the built-in sort and loops beat `copyWithin`. */
 const SHORT = 48;
+/** A change never shifts more targets than this. */
+export const LONGEST_SHIFT = 1024;
 
 /**
  * One direction of a changing graph. The targets of a node are `targets[start[node] + k]` for k below `degree[node]`,
- * ascending. A change may move that node's run and replace the pools, so read them again after one.
+ * ascending. A change may move that node's run and replace the pools, so read them again after one. One that would
+ * shift too many waits in a backlog: where that can be, `settle` a node before reading its run.
  */
 export class Adjacency {
   readonly start: Int32Array;
@@ -20,6 +24,8 @@ export class Adjacency {
   private readonly room: Int32Array;
   /** At k, the first spare run with room for 2^k targets. Each holds the start of the next. */
   private readonly spare = new Int32Array(32).fill(NONE);
+  /** Only for nodes whose degree is above `LONGEST_SHIFT`. */
+  private readonly backlogs = new Map<number, Backlog>();
   private poolUsed = 0;
   /** No node from here on has been touched. */
   private nodesUsed = 0;
@@ -36,6 +42,7 @@ export class Adjacency {
     this.degree.fill(0, 0, this.nodesUsed);
     this.room.fill(0, 0, this.nodesUsed);
     this.spare.fill(NONE);
+    this.backlogs.clear();
     this.poolUsed = 0;
     this.nodesUsed = 0;
   }
@@ -73,11 +80,12 @@ export class Adjacency {
 
   /** False if the link was there, and only its weight was replaced. */
   add(from: number, to: number, weight: number): boolean {
-    const rank = this.rank(from, to);
     const degree = this.degree[from];
+    if (degree > LONGEST_SHIFT && this.isFarIn(from, to)) return this.defer(from, to, weight);
+    const rank = this.rank(from, to, degree);
     const added = rank === degree || this.targets[this.start[from] + rank] !== to;
     if (added) {
-      if (degree === this.room[from]) this.rehouse(from, degree + 1);
+      if (degree === this.room[from]) this.rehouse(from, degree + 1, degree);
       const at = this.start[from] + rank;
       this.copy(at + 1, at, degree - rank);
       this.targets[at] = to;
@@ -89,44 +97,89 @@ export class Adjacency {
 
   /** False if there was no such link. */
   delete(from: number, to: number): boolean {
-    const at = this.find(from, to);
+    if (this.degree[from] > LONGEST_SHIFT && this.isFarIn(from, to)) return this.defer(from, to, null);
+    const at = this.find(from, to, this.degree[from]);
     if (at === NONE) return false;
     const degree = --this.degree[from];
     this.copy(at, at + 1, this.start[from] + degree - at);
-    if (this.room[from] > 4 * degree + SMALLEST_RUN) this.rehouse(from, 2 * degree);
+    if (this.room[from] > 4 * degree + SMALLEST_RUN) this.rehouse(from, 2 * degree, degree);
     return true;
   }
 
   has(from: number, to: number): boolean {
-    return this.find(from, to) !== NONE;
+    const degree = this.degree[from];
+    return degree > LONGEST_SHIFT ? this.weightOf(from, to) !== null : this.find(from, to, degree) !== NONE;
   }
 
-  /** The link's place in the pools, or -1. */
-  find(from: number, to: number): number {
-    const rank = this.rank(from, to);
-    const at = this.start[from] + rank;
-    return rank < this.degree[from] && this.targets[at] === to ? at : NONE;
+  /** Null if there is no such link. */
+  weightOf(from: number, to: number): number | null {
+    const backlog = this.degree[from] > LONGEST_SHIFT ? this.backlogs.get(from) : undefined;
+    const changed = backlog?.changes.get(to);
+    if (changed !== undefined) return changed;
+    const at = this.find(from, to, backlog?.listed ?? this.degree[from]);
+    return at === NONE ? null : this.weighted ? this.weights[at] : 1;
+  }
+
+  /** Brings a node's run up to date. That costs no more than reading it. */
+  settle(node: number): void {
+    if (this.degree[node] > LONGEST_SHIFT) this.merge(node);
   }
 
   /** Deletes every link from the node. */
   clear(node: number): void {
     if (this.room[node] === 0) return;
+    if (this.degree[node] > LONGEST_SHIFT) this.backlogs.delete(node);
     this.release(node);
     this.degree[node] = 0;
     this.room[node] = 0;
   }
 
-  /** How many of the node's targets lie below `to`. */
-  private rank(from: number, to: number): number {
+  /** The link's place in the pools, or -1. */
+  private find(from: number, to: number, listed: number): number {
+    const rank = this.rank(from, to, listed);
+    const at = this.start[from] + rank;
+    return rank < listed && this.targets[at] === to ? at : NONE;
+  }
+
+  /** How many of the first targets in the node's run lie below `to`. */
+  private rank(from: number, to: number, listed: number): number {
     const { targets } = this;
     const first = this.start[from];
     let low = 0;
-    for (let high = this.degree[from]; low < high; ) {
+    for (let high = listed; low < high; ) {
       const middle = (low + high) >>> 1;
       if (targets[first + middle] < to) low = middle + 1;
       else high = middle;
     }
     return low;
+  }
+
+  /** Whether a change to a long run has to wait. */
+  private isFarIn(from: number, to: number): boolean {
+    return this.backlogs.has(from) || to < this.targets[this.start[from] + this.degree[from] - LONGEST_SHIFT];
+  }
+
+  /** Tells whether the degree has changed. */
+  private defer(from: number, to: number, weight: number | null): boolean {
+    const change = +(weight !== null) - +this.has(from, to);
+    if (change === 0 && (weight === null || !this.weighted)) return false;
+    const backlog = this.backlogs.get(from) ?? new Backlog(this.degree[from]);
+    this.backlogs.set(from, backlog);
+    backlog.changes.set(to, weight === null || this.weighted ? weight : 1);
+    this.degree[from] += change;
+    if (backlog.ripe || this.degree[from] <= LONGEST_SHIFT) this.merge(from);
+    return change !== 0;
+  }
+
+  private merge(node: number): void {
+    const backlog = this.backlogs.get(node);
+    if (!backlog) return;
+    this.backlogs.delete(node);
+    const [first, degree] = [this.start[node], this.degree[node]];
+    const targets = this.targets.slice(first, first + backlog.listed);
+    const weights = this.weights.slice(first, first + backlog.listed);
+    if (degree > this.room[node] || this.room[node] > 4 * degree) this.rehouse(node, degree, 0);
+    backlog.merge(targets, weights, this, this.start[node]);
   }
 
   /** Sorts a freshly loaded run, stably, and keeps the last of each repeat. */
@@ -177,13 +230,13 @@ export class Adjacency {
     }
   }
 
-  /** Moves the node's run to one whose room is a power of two, at least `needed`. */
-  private rehouse(node: number, needed: number): void {
+  /** Moves the node's run to one whose room is a power of two, at least `needed`, with its first `kept` targets. */
+  private rehouse(node: number, needed: number, kept: number): void {
     const size = 32 - Math.clz32(Math.max(needed, SMALLEST_RUN) - 1);
     let at = this.spare[size];
     if (at === NONE) at = this.claim(1 << size);
     else this.spare[size] = this.targets[at];
-    this.copy(at, this.start[node], this.degree[node]);
+    this.copy(at, this.start[node], kept);
     if (this.room[node] > 0) this.release(node);
     this.start[node] = at;
     this.room[node] = 1 << size;

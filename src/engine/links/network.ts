@@ -38,7 +38,12 @@ export class Links implements Stateful<SavedLinks> {
     this.forward.load(edges, mutual ? "both" : "forward");
     if (!mutual && this.twoSided) this.backward.load(edges, "backward");
     if (!withinPopulation) return;
-    for (let k = 0; k < edges.count; k++) if (edges.from[k] === edges.to[k]) this.delete(edges.from[k], edges.to[k]);
+    for (let k = 0; k < edges.count; k++) {
+      const node = edges.from[k];
+      if (node !== edges.to[k] || !this.delete(node, node)) continue;
+      this.forward.settle(node);
+      if (this.twoSided) this.backward.settle(node);
+    }
   }
 
   /** Whether the link is new. */
@@ -62,6 +67,7 @@ export class Links implements Stateful<SavedLinks> {
 
   /** A mutual link is listed once. */
   save(): SavedLinks {
+    for (let from = 0; from < this.sources.used; from++) this.forward.settle(from);
     const { start, degree, targets, weights } = this.forward;
     const edges = new EdgeList(0);
     const weight: number[] = [];

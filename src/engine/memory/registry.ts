@@ -41,6 +41,26 @@ export class Registry implements Stateful<Saved> {
     return values;
   }
 
+  /** As a saved `column`, for `width` elements of each row of an array that is reset with its other fields. */
+  field(
+    name: string,
+    values: NumberArray,
+    extent: { readonly used: number },
+    width: number,
+    stride: number,
+    bits: boolean,
+  ): void {
+    const placeOf = (k: number) => Math.floor(k / width) * stride + (k % width);
+    this.add(name, {
+      reset() {},
+      save: () => new (bits ? Int32Array : Float64Array)(extent.used * width).map((_, k) => values[placeOf(k)]),
+      restore(saved: Float64Array) {
+        if (saved.length !== extent.used * width || placeOf(saved.length - 1) >= values.length) throw misfit(name);
+        for (let k = 0; k < saved.length; k++) values[placeOf(k)] = saved[k];
+      },
+    });
+  }
+
   reset(): void {
     for (let k = this.#resets.length - 1; k >= 0; k--) this.#resets[k].reset();
   }

@@ -73,6 +73,11 @@ export class Motion {
     return this.kinds[i] !== AT_REST;
   }
 
+  /** Reads both ends of what is kept of an agent's trip, to fetch it ahead. */
+  touch(i: number): number {
+    return this.kinds[i] + this.trips[i * FIELDS] + this.trips[i * FIELDS + FIELDS - 1];
+  }
+
   xOf(i: number): number {
     return this.kinds[i] === AT_REST ? this.x[i] : this.underWay(i, 0, this.x[i]);
   }

@@ -1,11 +1,11 @@
-import { Adjacency } from "../../engine/links/adjacency.ts";
+import { Adjacency, LONGEST_SHIFT } from "../../engine/links/adjacency.ts";
 import { grown } from "../../engine/memory/arrays.ts";
 import { enforceLimit } from "../../problems/limits.ts";
 import { GONE } from "./types.ts";
 
 export const NOWHERE = -1;
-/** An agent with more links than this keeps its removed ones listed, since closing each gap would cost too much. */
-const HUB = 1024;
+/** An agent with more links than this keeps its removed ones listed. New ones come last, so no index has a backlog. */
+const HUB = LONGEST_SHIFT;
 
 /**
  * Links in order of creation. A removed link keeps its place, with the type `GONE`, until `compact` closes the gaps;

@@ -1,6 +1,7 @@
 import { type Code, js } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
+import { Field } from "../../emit/rows.ts";
 import { FLOAT64, type Storage, storageFor } from "../../emit/storage.ts";
 import { forEachCell, offsetsOf } from "../../emit/windows.ts";
 import { isPresent, present } from "../../lower/agents.ts";
@@ -68,13 +69,16 @@ function install(program: Emitter, tally: CellTally): void {
     filled,
     join: change(1),
     leave: change(-1),
-    ofCell: (cell) => [js`${array}[${keyCount(share)} * ${cell}]`],
+    touch(_, cells) {
+      for (const cell of cells)
+        cell.rowsAround(groundOf(tally), spread ? numberIn(spread.radius) : 0).add(new Field(array, keyCount(share)));
+    },
     clear: (frame) => frame.line(js`${array}.fill(0);`),
   });
 }
 
 /** Whether some statements move their agent whenever there is a cell to go to. */
-export function alwaysMove(statements: readonly Statement[]): boolean {
+function alwaysMove(statements: readonly Statement[]): boolean {
   return statements.some((statement) => {
     if (statement.kind === "write") return statement.writes[0].column.kind === "cell";
     if (statement.kind !== "if") return false;
@@ -121,10 +125,20 @@ export const cellTallies: Rule = {
         const tally = tallies.find(share, where, routine, () => ({ share, readers: new Set(), storage, spread }));
         const emit: Operator["emit"] = ([cell, at], frame) =>
           js`${arrayOf(frame.program, tally)}[${keyCount(share)} * ${cell} + ${at}]`;
+        const touch: Operator["touch"] = (scout, [cell]) =>
+          scout.of(cell)?.add(new Field(arrayOf(scout.program, tally), keyCount(share)));
         const reads = [population.life, ...population.position, ...inputsOf(share)];
         const on = (cell: Node) =>
           apply(
-            { name: spread ? "tally around" : "tally on", about: tally, type: NUMBER, reads, emit, range: () => range },
+            {
+              name: spread ? "tally around" : "tally on",
+              about: tally,
+              type: NUMBER,
+              reads,
+              emit,
+              touch,
+              range: () => range,
+            },
             [cell, key],
           );
         if (single || spread)

@@ -1,87 +1,112 @@
-import { type Code, join, js } from "../../emit/code.ts";
+import { type Code, join, js, type Operand } from "../../emit/code.ts";
+import type { Emitter } from "../../emit/emitter.ts";
+import { Footprint } from "../../emit/footprint.ts";
 import type { Frame } from "../../emit/frame.ts";
-import { FLOAT64 } from "../../emit/storage.ts";
-import type { Behaviour } from "../../tree/program.ts";
-import { traitsOf, writesOf } from "../../tree/traits.ts";
-import { nodesOf, rootsOf } from "../../tree/walk.ts";
-import type { Fact } from "../../tree/world.ts";
+import { FLOAT64, INT32 } from "../../emit/storage.ts";
+import type { Population } from "../../tree/world.ts";
 import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
-import { alwaysMove } from "./cell-tallies.ts";
+import { Scout } from "../scout.ts";
 
 /** Fewer agents than this stay in the processor's cache anyway. */
 const FEWEST = 30_000;
-const AHEAD = 16;
+const TURNS_AHEAD = 32;
+/** Of the items that one step leads to, only so many are fetched. A power of two. */
+const MOST_REACHED = 1024;
+/** With more timers than this, a population's share one footprint. */
+const MOST_FOOTPRINTS = 8;
 
-/** Reads, for some of the agents in `order`, what their turns will: first their own columns, and then their cells'. */
-function fetch(frame: Frame, plan: Plan, { population, turn }: Behaviour, order: Code, from: Code, to: Code): void {
+/** Reads the footprint of the items in a stretch of a list, a step at a time, so that no read waits on another. */
+function fetch(frame: Frame, footprint: Footprint, sum: Code, list: Code, from: Operand, to: Operand): void {
+  const forEach = (body: (inner: Frame, item: Code) => void) =>
+    frame.count(js`k`, from, to, (inner, k) => body(inner, inner.constant(js`item`, js`${list}[${k}]`)));
+  const read = (inner: Frame, { elements }: Footprint, item: Code) => {
+    const values = [...elements.values()].map((element) => element(item));
+    inner.line(js`${sum} += ${join(values, js` + `)};`);
+  };
+  if (footprint.elements.size > 0) forEach((inner, item) => read(inner, footprint, item));
+  for (const { lead, footprint: next } of footprint.steps.values()) {
+    if (next.empty) continue;
+    if ([...next.steps.values()].every((step) => step.footprint.empty)) {
+      forEach((inner, item) =>
+        lead(inner, item, (at, other) => read(at, next, at.constant(js`other`, js`Math.max(${other}, 0)`))),
+      );
+      continue;
+    }
+    const reached = frame.program.scratch(js`reached`, INT32, MOST_REACHED);
+    const count = frame.variable(js`count`, 0);
+    forEach((inner, item) =>
+      lead(inner, item, (at, code) => {
+        const other = at.constant(js`other`, code);
+        at.line(js`${reached}[${count} & ${MOST_REACHED - 1}] = ${other};`);
+        at.line(js`${count} += +(${other} >= 0);`);
+      }),
+    );
+    // An item that is none may have been written after the last, so a full list is not used to its end.
+    fetch(frame, next, sum, reached, 0, frame.constant(js`count`, js`${count} & ${MOST_REACHED - 1}`));
+  }
+}
+
+function fetchAll(frame: Frame, scouting: (scout: Scout, agent: Footprint) => void, list: Code, from: Code, to: Code) {
   const { program } = frame;
-  const code = program.of(population);
-  const { grid, position, attributes } = population;
-  const { statements } = plan.bodyOf(turn);
-  const reads = new Set<Fact>(rootsOf({ statements }).flatMap((node) => [...traitsOf(node).reads]));
-  const written = writesOf(statements);
-  const isUsed = (fact: Fact) => reads.has(fact) || (written !== "anything" && written.has(fact));
-  const restless = alwaysMove(statements);
-  const keepers = program.hooks.keepers.filter((keeper) =>
-    keeper.population === population ? restless || reads.has(population.life) : reads.has(keeper.population.life),
-  );
+  const footprint = new Footprint();
+  scouting(new Scout(program), footprint);
   // Nothing reads the sum: it is there so that the reads are not optimised away.
-  const sum = frame.variable(js`sum`, 0);
-  const read = (parts: (inner: Frame, agent: Code) => Code[]) =>
-    frame.count(js`k`, from, to, (inner, k) =>
-      inner.line(js`${sum} += ${join([0, ...parts(inner, inner.constant(js`slot`, js`${order}[${k}]`))], js` + `)};`),
-    );
-
-  read((_, agent) => {
-    const [streams, at] = code.streamOf(agent);
-    const columns = [...attributes.values(), ...position, population.state].filter(
-      (column) => code.has(column) && isUsed(column),
-    );
-    return [
-      ...columns.map((column) => js`${code.column(column)}[${agent}]`),
-      ...(statements.flatMap(nodesOf).some((node) => traitsOf(node).draws) ? [js`${streams}[${at}]`] : []),
-      ...(population.mortal ? [code.serialOf(agent), js`${code.entered}[${agent} * ${population.chart.levels}]`] : []),
-      ...keepers.flatMap((keeper) => (restless && keeper.population === population && keeper.ofAgent?.(agent)) || []),
-    ];
-  });
-  if (grid)
-    read((inner, agent) => {
-      const { width } = grid.cells;
-      const own = inner.constant(js`cell`, js`${code.column(position[0])}[${agent}]`);
-      const cells = restless
-        ? [own, js`Math.max(${own} - ${width}, 0)`, js`Math.min(${own} + ${width}, ${grid.count - 1})`]
-        : [own];
-      return cells.flatMap((cell) => [
-        ...[...grid.patches.values()]
-          .filter(isUsed)
-          .map((patch) => js`${program.groundOf(grid).column(patch)}[${cell}]`),
-        ...keepers.flatMap((keeper) => (keeper.population.grid?.count === grid.count && keeper.ofCell?.(cell)) || []),
-      ]);
-    });
+  const sum = frame.variable(js`sum`, 0.5);
+  fetch(frame, footprint, sum, list, from, to);
   frame.line(js`${program.scratch(js`fetched`, FLOAT64, 1)}[0] = ${sum};`);
 }
 
+function fetchForTurns(plan: Plan, population: Population): void {
+  plan.notes.push(`the turns of ${population.name} fetch their data ahead, when they are many`);
+  plan.turnLoops.set(population, (frame, order, count, plain) => {
+    const from = frame.program.source.name(js`from`);
+    const stride = frame.constant(js`stride`, js`${count} < ${FEWEST} ? ${FEWEST} : ${TURNS_AHEAD}`);
+    frame.nest(js`for (let ${from} = 0; ${from} < ${count}; ${from} += ${stride})`, (stretch) => {
+      const to = stretch.constant(js`to`, js`Math.min(${from} + ${stride}, ${count})`);
+      stretch.branch(js`${count} >= ${FEWEST}`, (many) =>
+        fetchAll(many, (scout, agent) => scout.turn(agent, population), order, from, to),
+      );
+      plain(stretch, from, to);
+    });
+  });
+}
+
+function fetchForTimers(program: Emitter, population: Population): void {
+  const preview = (timers: readonly Code[], scouting: (scout: Scout, agent: Footprint) => void) => {
+    const name = program.define(program.source.name(js`fetchAhead`), [js`agents`, js`count`], {}, (frame) =>
+      frame.branch(!population.isBorn || js`${program.of(population).used} >= ${FEWEST}`, (many) =>
+        fetchAll(many, scouting, js`agents`, js`0`, js`count`),
+      ),
+    );
+    for (const timer of timers) program.source.body.line(js`${timer}.showAhead(${name});`);
+  };
+  const timed = [...program.triggers.waiting.values()].filter((each) => each.population === population && each.timer);
+  for (const some of timed.length > MOST_FOOTPRINTS ? [timed] : timed.map((each) => [each]))
+    preview(
+      some.map(({ timer }) => timer as Code),
+      (scout, agent) => {
+        for (const { transition } of some) scout.fire(agent, population, transition);
+      },
+    );
+  if (population.travels)
+    preview([program.trips.timerOf(population)], (scout, agent) => scout.arrive(agent, population));
+}
+
 /**
- * In a random order, each turn of a large population would wait on one cache miss after another. Reading the data of
- * the next few agents first, in a loop with no branches, lets those misses overlap.
+ * In a large population, each event, and each turn in a random order, would wait on one cache miss after another.
+ * Reading what the next few agents will need first, in loops that do nothing else, lets those misses overlap.
  */
 export const fetchAhead: Rule = {
   name: "fetch ahead",
   apply(plan) {
-    for (const behaviour of plan.model.behaviours) {
-      const { population } = behaviour;
-      if (population.declared.tick?.activation !== "random" || population.capacity < FEWEST) continue;
-      plan.notes.push(`the turns of ${population.name} fetch their data ahead, when they are many`);
-      plan.turnLoops.set(population, (frame, order, count, plain) => {
-        const from = frame.program.source.name(js`from`);
-        const stride = frame.constant(js`stride`, js`${count} < ${FEWEST} ? ${FEWEST} : ${AHEAD}`);
-        frame.nest(js`for (let ${from} = 0; ${from} < ${count}; ${from} += ${stride})`, (stretch) => {
-          const to = stretch.constant(js`to`, js`Math.min(${from} + ${stride}, ${count})`);
-          stretch.branch(js`${count} >= ${FEWEST}`, (many) => fetch(many, plan, behaviour, order, from, to));
-          plain(stretch, from, to);
-        });
-      });
+    for (const { population, transitions } of plan.model.behaviours) {
+      if (population.capacity < FEWEST) continue;
+      if (population.declared.tick?.activation === "random") fetchForTurns(plan, population);
+      if (!population.travels && !transitions.some(({ trigger }) => ["timeout", "rate"].includes(trigger.kind)))
+        continue;
+      plan.notes.push(`the events of ${population.name} fetch their data ahead, when its agents are many`);
+      plan.finishers.push((program) => fetchForTimers(program, population));
     }
   },
 };

@@ -1,6 +1,7 @@
 import { type Code, js } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
+import type { Field } from "../../emit/rows.ts";
 import { FLOAT64, INT32, storageFor } from "../../emit/storage.ts";
 import { apply, multiply, numberIn } from "../../tree/build.ts";
 import type { Operator } from "../../tree/nodes.ts";
@@ -23,22 +24,23 @@ interface LinkTally {
 
 const readersOf = ({ network, direction }: LinkTally) => (direction === "forward" ? network.from : network.to);
 
-function arrayOf(program: Emitter, tally: LinkTally): Code {
+function fieldOf(program: Emitter, tally: LinkTally): Field {
   return program.once(tally, () =>
-    program.of(readersOf(tally)).array(js`tally`, INT32, { width: keyCount(tally.share) }),
+    program.of(readersOf(tally)).field(js`tally`, INT32, { width: keyCount(tally.share) }),
   );
 }
 
 function install(program: Emitter, tally: LinkTally): void {
   const { share, readers, network, direction } = tally;
-  const array = arrayOf(program, tally);
+  const field = fieldOf(program, tally);
+  const towardsReaders = direction === "forward" ? "backward" : "forward";
   const give = (frame: Frame, reader: Code, key: Code, amount: Code) =>
-    frame.line(js`${array}[${keyCount(share)} * ${reader} + ${key}] += ${amount};`);
+    frame.line(js`${field.of(reader, key)} += ${amount};`);
   const change = (sign: number) => (frame: Frame, agent: Code) =>
     withShare(frame, share, agent, (giving, value, key) =>
       program
         .linksOf(network)
-        .forEach(giving, direction === "forward" ? "backward" : "forward", false, agent, (inner, reader) =>
+        .forEach(giving, towardsReaders, false, agent, (inner, reader) =>
           give(inner, reader, key, js`${sign} * ${value}`),
         ),
     );
@@ -49,7 +51,11 @@ function install(program: Emitter, tally: LinkTally): void {
     filled: readers.has("init") || readers.has("entry") ? "before" : "after",
     join: change(1),
     leave: change(-1),
-    clear: (frame) => frame.line(js`${array}.fill(0, 0, ${keyCount(share)} * ${program.of(readersOf(tally)).used});`),
+    touch: (agent) => program.linksOf(network).touch(agent, towardsReaders).add(field),
+    clear: (frame) =>
+      frame.count(js`slot`, 0, program.of(readersOf(tally)).used, (inner, slot) => {
+        for (let key = 0; key < keyCount(share); key++) inner.line(js`${field.of(slot, key)} = 0;`);
+      }),
   });
   program.hooks.linkListeners.push({
     network,
@@ -86,9 +92,12 @@ export const linkTallies: Rule = {
         if (storageFor(range) === FLOAT64) return undefined;
         const where = `${plan.model.networks.indexOf(network)} ${direction}`;
         const tally = tallies.find(share, where, routine, () => ({ share, readers: new Set(), network, direction }));
-        const emit: Operator["emit"] = ([agent, at], frame) =>
-          js`${arrayOf(frame.program, tally)}[${keyCount(share)} * ${agent} + ${at}]`;
-        return apply({ ...traits, name: "tally of links", about: tally, emit, range: () => range }, [origin, key]);
+        const emit: Operator["emit"] = ([agent, at], frame) => fieldOf(frame.program, tally).of(agent, at);
+        const touch: Operator["touch"] = (scout, [agent]) => scout.of(agent)?.add(fieldOf(scout.program, tally));
+        return apply({ ...traits, name: "tally of links", about: tally, emit, touch, range: () => range }, [
+          origin,
+          key,
+        ]);
       };
     });
     tallies.install(plan, ({ share }) => `each agent keeps a tally of its linked ${describeShare(share)}`, install);
