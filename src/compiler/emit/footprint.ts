@@ -7,8 +7,10 @@ import { type Code, js, textOf } from "./code.ts";
 import type { Frame } from "./frame.ts";
 import { Field } from "./rows.ts";
 
-/** Gives `reach` each item that one leads to; a negative one is none. It must work for a removed agent too. */
-export type Lead = (frame: Frame, item: Code, reach: (inner: Frame, other: Code) => void) => void;
+/** Is given an item; a negative one is none. */
+export type Reach = (frame: Frame, item: Code) => void;
+/** Reaches each item that one leads to. It must change nothing, and work for a removed agent too. */
+export type Lead = (frame: Frame, item: Code, reach: Reach) => void;
 export type Element = (item: Code) => Code;
 
 const MOST_ROWS_AWAY = 3;

@@ -3,9 +3,8 @@ import { PointIndex } from "../../engine/space/point-index.ts";
 import { NOWHERE } from "../../problems/problem.ts";
 import { positionOf } from "../lower/geometry.ts";
 import type { Subset } from "../plan/plan.ts";
-import type { Scout } from "../plan/scout.ts";
 import { numberIn, read } from "../tree/build.ts";
-import type { SourceOf, Window } from "../tree/nodes.ts";
+import type { Window } from "../tree/nodes.ts";
 import { traitsOf } from "../tree/traits.ts";
 import { agentOf } from "../tree/types.ts";
 import type { Ground, Population } from "../tree/world.ts";
@@ -17,7 +16,8 @@ import type { Keeper } from "./hooks.ts";
 import { FLOAT64, INT32 } from "./storage.ts";
 import { offsetsOf } from "./windows.ts";
 
-const MOST_FETCHED_CELLS = 25;
+/** The occupants of a wider window are not worth fetching ahead. */
+const MOST_FETCHED_CELLS = 9;
 
 /**
  * The agents on each cell, as doubly linked lists. Agents are nodes 1 to capacity, cells the nodes after them, and 0
@@ -141,10 +141,6 @@ export class Points implements Keeper {
 
   clear(frame: Frame): void {
     frame.line(js`${this.index}.reset();`);
-  }
-
-  touchAround(_scout: Scout, _source: SourceOf<"near" | "nearest">): Footprint | undefined {
-    return undefined;
   }
 }
 

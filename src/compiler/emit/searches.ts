@@ -74,7 +74,7 @@ export function forEachItem(frame: Frame, search: Search, body: Visit, collected
     case "nearest": {
       const list = frame.list(INT32, mostItems(source));
       const lister = program.plan.listers.get(search.item);
-      const count = frame.constant(js`count`, lister?.list(frame, list) ?? findPoints(frame, search, source, list));
+      const count = frame.constant(js`count`, lister?.(frame, list) ?? findPoints(frame, search, source, list));
       if (!lister && program.plan.isOrdered(search))
         frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
       forEachListed(frame, list, count, source.kind === "near" ? excepting(source.except) : visit);

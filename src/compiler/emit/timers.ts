@@ -49,7 +49,16 @@ export class TimersCode {
     const program = this.#program;
     const timer = program.declare(
       js`timer`,
-      program.stateful(name, program.construct(Timer, js`Timer`, [this.#timers, parts.trigger, lane, rate])),
+      program.stateful(
+        name,
+        program.construct(Timer, js`Timer`, [
+          this.#timers,
+          parts.trigger,
+          lane,
+          rate,
+          parts.sure ? js`true` : js`false`,
+        ]),
+      ),
     );
     if (this.#few) this.#asked.set(timer, parts);
     return timer;

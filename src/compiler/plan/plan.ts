@@ -10,7 +10,7 @@ import { populationOf, traitsOf } from "../tree/traits.ts";
 import { allNodes, allSearches, allStatements, childrenOf, mapRoots } from "../tree/walk.ts";
 import type { Column, Network, PatchColumn, Population } from "../tree/world.ts";
 import { Ranges } from "./ranges.ts";
-import type { Scout } from "./scout.ts";
+import type { Subjects } from "./scout/subjects.ts";
 
 export interface PlanOptions {
   /** Whether the program tells an `Observer`. */
@@ -30,14 +30,7 @@ export interface Members {
   /** Something up to date that can `list` its items in order; if `exact`, a `RankedSet`. */
   set(frame: Frame): Code;
   /** Notes what the search touches, and gives the footprint of its items. */
-  touch?(scout: Scout): Footprint | undefined;
-}
-
-/** Another way to find the items of a `near` search. */
-export interface Lister {
-  /** Writes those in reach to a list, in an order that will do, and gives their number. */
-  list(frame: Frame, list: Code): Code;
-  touch?: Members["touch"];
+  touch?(subjects: Subjects): Footprint | undefined;
 }
 
 /** The agents for whom `test` holds, as `item`. */
@@ -63,8 +56,8 @@ export class Plan {
   readonly members = new Map<Local, Members>();
   /** By a search's item: the only agents that its spatial index need hold. */
   readonly pointsAmong = new Map<Local, Subset>();
-  /** By a search's item. */
-  readonly listers = new Map<Local, Lister>();
+  /** By a `near` search's item: writes those in reach to a list, in an order that will do, and gives their number. */
+  readonly listers = new Map<Local, (frame: Frame, list: Code) => Code>();
   readonly ticks = new Map<Population, Strategy>();
   /** The populations whose `on_tick` may be run for many agents at once. */
   readonly sharedTurns = new Set<Population>();

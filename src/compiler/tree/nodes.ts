@@ -4,7 +4,7 @@ import type { Value } from "../../engine/values/dynamic.ts";
 import type { Place } from "../../problems/problem.ts";
 import type { Code } from "../emit/code.ts";
 import type { Frame } from "../emit/frame.ts";
-import type { Scout } from "../plan/scout.ts";
+import type { Subjects } from "../plan/scout/subjects.ts";
 import type { Leaves } from "./chart.ts";
 import type { Direction, Type } from "./types.ts";
 import type { Column, Fact, Ground, Network, PatchColumn, Population, Scalar } from "./world.ts";
@@ -40,7 +40,7 @@ export interface Operator {
   /** It calls out of generated code, which may then do whatever an action can. */
   readonly acts?: boolean;
   /** Notes the memory that it reads besides its operands, if that is worth fetching ahead. */
-  touch?(scout: Scout, operands: readonly Node[]): void;
+  touch?(subjects: Subjects, operands: readonly Node[]): void;
 }
 
 /** The cells within `radius` of `centre`. None, if that is no cell. */

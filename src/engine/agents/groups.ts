@@ -15,11 +15,11 @@ const FIRST_SHIFT = 28;
 /** A population's agents by a number of their own, such as a household: a hash table with doubly linked chains. */
 export class Groups {
   /** By slot; 0 for an agent that is absent. */
-  private readonly hashes: Int32Array;
+  readonly hashes: Int32Array;
   /** These and `heads` hold a slot plus 1, so that 0 is nobody. */
-  private readonly next: Int32Array;
+  readonly next: Int32Array;
   private readonly previous: Int32Array;
-  private heads = new Int32Array(2 ** (32 - FIRST_SHIFT));
+  heads = new Int32Array(2 ** (32 - FIRST_SHIFT));
   private shift = FIRST_SHIFT;
   private used = 0;
   private selected = 0;
@@ -43,6 +43,11 @@ export class Groups {
     else next[previous[agent] - 1] = next[agent];
     if (next[agent] !== 0) previous[next[agent] - 1] = previous[agent];
     this.hashes[agent] = 0;
+  }
+
+  /** A key's place in `heads`. */
+  chainOf(key: number): number {
+    return hashOf(key) >>> this.shift;
   }
 
   /** Chooses the key for `list`. */

@@ -1,20 +1,17 @@
 import { grown } from "../memory/arrays.ts";
-import { EMPTY, type Piles, pageOf } from "./piles.ts";
+import { EMPTY, type Keys, type Piles, pageOf } from "./piles.ts";
 import { Queue } from "./queue.ts";
 
 const SAMPLES = 64;
 /** So few entries are just kept in the heap. */
 const FEW = 16;
-const PER_BUCKET = 64;
-/** The last pages of so many buckets stay in the processor's cache. */
-const MOST_BUCKETS = 2048;
 /** Sorting a bucket is given up after this many moves for each entry. */
 const MOST_MOVES = 8;
 /** How many agents `preview` is shown at a time. */
-export const AHEAD = 32;
+const AHEAD = 32;
 
-/** Is shown the entries that are about to be taken, unless they come from the heap. */
-type Preview = (agents: Int32Array, keys: Float64Array, from: number, to: number) => void;
+/** Is shown the agents that are about to be taken, unless they come from the heap. */
+export type Preview = (agents: Int32Array, from: number, to: number) => void;
 
 /**
  * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least are in buckets of
@@ -27,6 +24,7 @@ export class Calendar {
   key = Infinity;
   preview: Preview | undefined = undefined;
   private readonly piles: Piles;
+  private readonly currentKeys: Keys | undefined;
   private readonly heap = new Queue();
   /** A heap that outgrows this shows that the buckets no longer suit the keys. */
   private heapLimit = Infinity;
@@ -54,8 +52,10 @@ export class Calendar {
   private sampleCount = 0;
   private sampleMask = 0;
 
-  constructor(piles: Piles) {
+  /** An entry whose key is no longer the agent's `current` one may be dropped at any time. */
+  constructor(piles: Piles, current?: Keys) {
     this.piles = piles;
+    this.currentKeys = current;
   }
 
   /** Gives the new size. */
@@ -92,7 +92,11 @@ export class Calendar {
     const all = [this.far, ...this.buckets.subarray(this.current, this.bucketCount)];
     this.reset();
     for (const pile of all)
-      for (let part = pile; part !== EMPTY; part = piles.release(part))
+      for (
+        let part = this.currentKeys ? piles.sift(pile, this.currentKeys) : pile;
+        part !== EMPTY;
+        part = piles.release(part)
+      )
         for (let at = pageOf(part); at < part; at++) {
           this.key = piles.keys[at];
           if (keep(piles.agents[at], this.key)) this.add(piles.agents[at]);
@@ -150,14 +154,17 @@ export class Calendar {
       else this.open(this.buckets[this.current++]);
     }
     this.shown = Math.min(this.next + AHEAD, this.end);
-    if (this.next < this.shown) this.preview?.(this.agents, this.keys, this.next, this.shown);
+    if (this.next < this.shown) this.preview?.(this.agents, this.next, this.shown);
   }
 
   /** A counting sort into as many slices of the bucket as it has entries, which leaves little for an insertion sort. */
-  private open(pile: number): void {
+  private open(bucketPile: number): void {
+    const { piles, base, scale, currentKeys } = this;
+    const before = piles.sizeOf(bucketPile);
+    const pile = currentKeys ? piles.sift(bucketPile, currentKeys) : bucketPile;
+    const count = currentKeys ? piles.sizeOf(pile) : before;
+    this.size -= before - count;
     if (pile === EMPTY) return;
-    const { piles, base, scale } = this;
-    const count = piles.sizeOf(pile);
     if (count >= this.starts.length) {
       this.starts = grown(this.starts, count + 2);
       this.keys = new Float64Array(this.starts.length);
@@ -209,7 +216,8 @@ export class Calendar {
   private deal(): void {
     const { piles, far, farCount, farLeast, samples, sampleCount } = this;
     const reach = samples.fill(Infinity, sampleCount).sort()[(7 * sampleCount) >> 3];
-    const count = Math.min(Math.ceil(Math.max(farCount / PER_BUCKET, Math.sqrt(farCount))), MOST_BUCKETS);
+    // Both the ends of all the buckets, and the whole of any one, then stay in the processor's cache.
+    const count = Math.ceil(Math.sqrt(farCount) / 2);
     const scale = Math.min(count / (reach - farLeast), Number.MAX_VALUE);
     this.layBuckets(count, farLeast, scale);
     const { buckets } = this;

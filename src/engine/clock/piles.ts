@@ -2,14 +2,20 @@ import { grown } from "../memory/arrays.ts";
 
 export const EMPTY = 0;
 
-const PAGE_BITS = 4;
+const PAGE_BITS = 5;
 const PAGE = 1 << PAGE_BITS;
 
 /** The first entry of the page that a pile ends in. */
 export const pageOf = (pile: number): number => (pile - 1) & -PAGE;
 
+/** Each agent's key as it is now. */
+export interface Keys {
+  readonly values: Float64Array;
+  readonly stride: number;
+}
+
 /**
- * Unordered heaps of entries, each a key and an agent, in pages that all of a run's calendars share. A pile is known by
+ * Unordered piles of entries, each a key and an agent, in pages that all of a run's calendars share. A pile is known by
  * the place after its last entry. Adding and reading go through memory in order, however large the run.
  */
 export class Piles {
@@ -17,6 +23,9 @@ export class Piles {
   agents: Int32Array;
   /** By page: the pile of full pages that lies under it; for a spare page, the next spare one. */
   private under: Int32Array;
+  /** Never read: it keeps the reads of `sizeOf` from being optimised away. */
+  fetched = NaN;
+  private readonly looked = new Float64Array(PAGE);
   private used = 0;
   private spare = EMPTY;
 
@@ -46,10 +55,43 @@ export class Piles {
     return rest;
   }
 
+  /** It also reads a little of each page, so that their cache misses overlap. */
   sizeOf(pile: number): number {
+    const { keys, agents } = this;
     let size = 0;
-    for (let part = pile; part !== EMPTY; part = this.rest(part)) size += part - pageOf(part);
+    let sum = 0;
+    for (let part = pile; part !== EMPTY; part = this.rest(part)) {
+      const first = pageOf(part);
+      size += part - first;
+      sum +=
+        keys[first] +
+        keys[(first + PAGE / 3) | 0] +
+        keys[(first + (2 * PAGE) / 3) | 0] +
+        keys[part - 1] +
+        agents[first] +
+        agents[part - 1];
+    }
+    this.fetched = sum;
     return size;
+  }
+
+  /** Gives the pile without the entries whose keys are out of date. */
+  sift(pile: number, { values, stride }: Keys): number {
+    const { looked } = this;
+    let kept = EMPTY;
+    for (let part = pile; part !== EMPTY; part = this.release(part)) {
+      const first = pageOf(part);
+      // Looking first, with nothing that waits on what is found, lets the cache misses overlap.
+      for (let at = first; at < part; at++) looked[at - first] = values[stride * this.agents[at]];
+      for (let at = first; at < part; at++) {
+        if (looked[at - first] !== this.keys[at]) continue;
+        const place = this.room(kept);
+        this.keys[place] = this.keys[at];
+        this.agents[place] = this.agents[at];
+        kept = place + 1;
+      }
+    }
+    return kept;
   }
 
   reset(): void {

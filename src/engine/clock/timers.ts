@@ -1,7 +1,7 @@
 import { Fault } from "../../problems/fault.ts";
 import type { Lane } from "../agents/lane.ts";
 import type { Stateful } from "../memory/saved.ts";
-import { AHEAD, Calendar } from "./calendar.ts";
+import { Calendar, type Preview } from "./calendar.ts";
 import type { Clock } from "./clock.ts";
 import { Piles } from "./piles.ts";
 import { Tournament } from "./tournament.ts";
@@ -47,28 +47,19 @@ export class Timer implements Stateful<Float64Array> {
   private readonly position: number;
   private readonly startingRate: number;
 
-  constructor(timers: Timers, trigger: number, lane: Lane<Float64Array>, rate: number) {
+  /** If it is `sure`, no agent ever stops waiting before it is due. */
+  constructor(timers: Timers, trigger: number, lane: Lane<Float64Array>, rate: number, sure: boolean) {
     this.lane = lane;
     this.trigger = trigger;
     this.clock = timers.clock;
-    this.calendar = new Calendar(timers.piles);
+    this.calendar = new Calendar(timers.piles, sure ? undefined : lane);
     this.tournament = timers.tournament;
     this.position = timers.all.push(this) - 1;
     this.startingRate = rate;
   }
 
-  /** Has `preview` shown the agents whose deadlines come next, in a list from 0 to a count. */
-  showAhead(preview: (agents: Int32Array, count: number) => void): void {
-    const { values, stride } = this.lane;
-    const waiting = new Int32Array(AHEAD);
-    this.calendar.preview = (agents, keys, from, to) => {
-      let count = 0;
-      for (let at = from; at < to; at++) {
-        waiting[count] = agents[at];
-        count += +(values[stride * agents[at]] === keys[at]);
-      }
-      preview(waiting, count);
-    };
+  showAhead(preview: Preview): void {
+    this.calendar.preview = preview;
   }
 
   exposureNow(): number {

@@ -13,7 +13,7 @@ import { type Binning, BinsCode } from "../../vector/bins-code.ts";
 import { NearPass } from "../../vector/near.ts";
 import { NearTerms } from "../../vector/near-terms.ts";
 import { inputsOf } from "../../vector/terms.ts";
-import type { Lister, Plan } from "../plan.ts";
+import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
 
 /** Sorting a population for each tick pays only if the tick has a turn for every so many of its agents. */
@@ -115,15 +115,14 @@ class Binner {
     const { source, item } = search;
     const binning = source.kind === "near" && this.#binningFor(source, searcher);
     if (!binning) return;
-    const list: Lister["list"] = (frame, list) => {
+    this.#plan.listers.set(item, (frame, list) => {
       const code = codeOf(frame.program, binning);
       const operands = [source.x, source.y, source.radius].map((node) => frame.settled(node));
       const count = frame.constant(js`found`, js`${code.bins}.within(${join(operands)}, ${list})`);
       if (!onlySummed && this.#plan.isOrdered(search))
         frame.line(js`${frame.bind(sortItems, js`sortItems`)}(${list}, ${count});`);
       return count;
-    };
-    this.#plan.listers.set(item, { list });
+    });
   }
 }
 

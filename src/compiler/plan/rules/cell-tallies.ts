@@ -125,8 +125,8 @@ export const cellTallies: Rule = {
         const tally = tallies.find(share, where, routine, () => ({ share, readers: new Set(), storage, spread }));
         const emit: Operator["emit"] = ([cell, at], frame) =>
           js`${arrayOf(frame.program, tally)}[${keyCount(share)} * ${cell} + ${at}]`;
-        const touch: Operator["touch"] = (scout, [cell]) =>
-          scout.of(cell)?.add(new Field(arrayOf(scout.program, tally), keyCount(share)));
+        const touch: Operator["touch"] = (subjects, [cell]) =>
+          subjects.of(cell)?.add(new Field(arrayOf(subjects.program, tally), keyCount(share)));
         const reads = [population.life, ...population.position, ...inputsOf(share)];
         const on = (cell: Node) =>
           apply(

@@ -6,7 +6,7 @@ import { FLOAT64, INT32 } from "../../emit/storage.ts";
 import type { Population } from "../../tree/world.ts";
 import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
-import { Scout } from "../scout.ts";
+import { Scout } from "../scout/scout.ts";
 
 /** Fewer agents than this stay in the processor's cache anyway. */
 const FEWEST = 30_000;
@@ -29,7 +29,11 @@ function fetch(frame: Frame, footprint: Footprint, sum: Code, list: Code, from: 
     if (next.empty) continue;
     if ([...next.steps.values()].every((step) => step.footprint.empty)) {
       forEach((inner, item) =>
-        lead(inner, item, (at, other) => read(at, next, at.constant(js`other`, js`Math.max(${other}, 0)`))),
+        lead(inner, item, (at, code) => {
+          const other = at.constant(js`other`, code);
+          // Item 0 stands in for none, with no branch to mispredict.
+          read(at, next, at.constant(js`other`, js`${other} ^ (${other} & (${other} >> 31))`));
+        }),
       );
       continue;
     }
@@ -74,9 +78,9 @@ function fetchForTurns(plan: Plan, population: Population): void {
 
 function fetchForTimers(program: Emitter, population: Population): void {
   const preview = (timers: readonly Code[], scouting: (scout: Scout, agent: Footprint) => void) => {
-    const name = program.define(program.source.name(js`fetchAhead`), [js`agents`, js`count`], {}, (frame) =>
+    const name = program.define(program.source.name(js`fetchAhead`), [js`agents`, js`from`, js`to`], {}, (frame) =>
       frame.branch(!population.isBorn || js`${program.of(population).used} >= ${FEWEST}`, (many) =>
-        fetchAll(many, scouting, js`agents`, js`0`, js`count`),
+        fetchAll(many, scouting, js`agents`, js`from`, js`to`),
       ),
     );
     for (const timer of timers) program.source.body.line(js`${timer}.showAhead(${name});`);

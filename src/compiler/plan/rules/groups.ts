@@ -58,6 +58,14 @@ export const keyedGroups: Rule = {
       plan.members.set(item, {
         exact: false,
         set: (frame) => js`${groupsOf(frame.program, grouping)}.select(${frame.value(wanted)})`,
+        touch(subjects) {
+          const groups = groupsOf(subjects.program, grouping);
+          const chain = subjects.step(name, [wanted], (frame, [value], reach) =>
+            reach(frame, js`${groups}.chainOf(${value})`),
+          );
+          const first = chain?.add(js`${groups}.heads`).stepTo((at) => js`${groups}.heads[${at}] - 1`);
+          return first?.add(js`${groups}.hashes`).add(js`${groups}.next`);
+        },
       });
     }
     for (const grouping of groupings.values()) {

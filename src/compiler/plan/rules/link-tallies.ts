@@ -93,7 +93,8 @@ export const linkTallies: Rule = {
         const where = `${plan.model.networks.indexOf(network)} ${direction}`;
         const tally = tallies.find(share, where, routine, () => ({ share, readers: new Set(), network, direction }));
         const emit: Operator["emit"] = ([agent, at], frame) => fieldOf(frame.program, tally).of(agent, at);
-        const touch: Operator["touch"] = (scout, [agent]) => scout.of(agent)?.add(fieldOf(scout.program, tally));
+        const touch: Operator["touch"] = (subjects, [agent]) =>
+          subjects.of(agent)?.add(fieldOf(subjects.program, tally));
         return apply({ ...traits, name: "tally of links", about: tally, emit, touch, range: () => range }, [
           origin,
           key,
