@@ -6,6 +6,8 @@ const NONE = -1;
 const SMALLEST_RUN = 4;
 /** Up to this many targets, insertion beats the built-in sort and loops beat `copyWithin`. */
 const SHORT = 48;
+/** So many edges are given their places before any is written, so that no write waits on a cache miss. */
+const STRETCH = 256;
 /** A change never shifts more targets than this. */
 export const LONGEST_SHIFT = 1024;
 
@@ -64,17 +66,24 @@ export class Adjacency {
     this.claim(both ? 2 * count : count);
 
     const { targets, weights, weighted } = this;
-    for (let edge = 0; edge < count; edge++) {
-      const source = sources[edge];
-      const end = ends[edge];
-      const there = start[source] + degree[source]++;
-      targets[there] = end;
-      if (weighted) weights[there] = weight ? weight[edge] : 1;
-      if (!both) continue;
-      const back = start[end] + degree[end]++;
-      targets[back] = source;
-      if (weighted) weights[back] = weights[there];
+    const places = new Int32Array(2 * STRETCH);
+    // Until all are in, `degree` holds where each node's next target goes.
+    degree.set(start.subarray(0, last + 1));
+    for (let first = 0; first < count; first += STRETCH) {
+      const length = Math.min(STRETCH, count - first);
+      for (let k = 0; k < length; k++) {
+        places[2 * k] = degree[sources[first + k]]++;
+        if (both) places[2 * k + 1] = degree[ends[first + k]]++;
+      }
+      for (let k = 0; k < length; k++) {
+        targets[places[2 * k]] = ends[first + k];
+        if (both) targets[places[2 * k + 1]] = sources[first + k];
+        if (!weighted) continue;
+        weights[places[2 * k]] = weight ? weight[first + k] : 1;
+        if (both) weights[places[2 * k + 1]] = weights[places[2 * k]];
+      }
     }
+    degree.set(room.subarray(0, last + 1));
     for (let node = 0; node <= last; node++) this.tidy(node);
   }
 
