@@ -63,6 +63,8 @@ const triggers: Record<string, Sized> = {
     cycle(n, { condition: `self.v < 0.4 and AGENT('P', (self.id + ${n / 2}) % ${n}).state == 'B'` }, {}, HALF_IN_B(n)),
   "hazard in a household": (n) =>
     cycle(n, { hazard: "0.1 + COUNT(o for o in agents('P') if o.state == 'B' and o.home == self.home)" }, HOUSEHOLDS),
+  "hazard of links and a count": (n) =>
+    cycle(n, { hazard: "0.1 + self.v * (0.2 * LINKED('P', 'B') + COUNT('P', 'B') / COUNT('P'))" }, {}, RANDOM_LINKS),
   "condition with scan": (n) => cycle(n, { condition: "TNOW * self.v > 1", scan: 0.5 }),
   "tick transition": (n) => cycle(n, { tick: "self.v < 0.8" }, { tick: ticks() }),
   "message from an event": (n) =>

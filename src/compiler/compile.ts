@@ -100,8 +100,14 @@ class Program implements CompiledModel {
     const key = JSON.stringify([varying, observed]);
     let build = this.#builds.get(key);
     if (!build) {
-      const { without, translate, translateAfter, startHelper } = this.#options;
-      const options = { observed, translate, translateAfter, threads: (startHelper && this.#options.threads) || 1 };
+      const { without, translate, translateAfter, fetchFrom, startHelper } = this.#options;
+      const options = {
+        observed,
+        translate,
+        translateAfter,
+        fetchFrom,
+        threads: (startHelper && this.#options.threads) || 1,
+      };
       const lowered =
         varying.length > 0
           ? lowerModel(this.model, { varying: new Set(varying), extensions: this.#extensions }).program

@@ -89,6 +89,8 @@ export interface CompileOptions extends CodeOptions {
   readonly startHelper?: (summons: Summons) => void;
   /** How many turns a tick gives before the rule "native turns" translates it. Results do not depend on it. */
   readonly translateAfter?: number;
+  /** How many agents a population needs for their data to be fetched ahead. */
+  readonly fetchFrom?: number;
   /** Planner rules to leave out, by name; "all" gives the plain plan. */
   readonly without?: readonly string[] | "all";
 }

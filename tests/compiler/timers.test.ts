@@ -25,7 +25,8 @@ gives("a million equal timeouts all fire", one(AB({ timeout: 1 }), { count: 1e6 
 
 test.each(SEEDS.slice(0, 12))("a calendar gives what a sort gives, seed %i", (seed) => {
   const d = dice(seed);
-  const gap = [() => d.whole(0, 3), () => d.whole(0, 1e6) / 1e3, () => 1.5 ** d.whole(-40, 40)][seed % 3];
+  const crowded = () => (d.whole(0, 9) < 2 ? d.whole(0, 1e6) : 1 + d.whole(0, 1e6) / 1e12);
+  const gap = [() => d.whole(0, 3), () => d.whole(0, 1e6) / 1e3, () => 1.5 ** d.whole(-40, 40), crowded][seed % 4];
   const calendar = new Calendar(new Piles(4));
   const waiting: number[] = [];
   let now = 0;
@@ -44,4 +45,24 @@ test.each(SEEDS.slice(0, 12))("a calendar gives what a sort gives, seed %i", (se
     expect(taken).toEqual(wanted);
     now = wanted.at(-1) ?? now;
   }
+});
+
+test("a calendar drops only entries that are out of date, and shows the others before they are taken", () => {
+  const d = dice(1);
+  const current = { values: new Float64Array(2 * 5000), stride: 2 };
+  const calendar = new Calendar(new Piles(4), current);
+  const shown = new Set<number>();
+  calendar.preview = (agents, from, to) => agents.subarray(from, to).map((agent) => shown.add(agent).size);
+  for (let k = 0; k < 15_000; k++) {
+    calendar.key = current.values[2 * (k % 5000)] = d.whole(1, 1e9);
+    calendar.add(k % 5000);
+  }
+  const taken = [];
+  while (calendar.size > 0) {
+    const agent = calendar.take();
+    taken.push({ key: calendar.key, holds: current.values[2 * agent] === calendar.key, shown: shown.has(agent) });
+  }
+  const keys = current.values.filter((_, at) => at % 2 === 0).sort();
+  expect(taken.filter(({ holds }) => holds)).toEqual(Array.from(keys, (key) => ({ key, holds: true, shown: true })));
+  expect(taken.length).toBeLessThan(5020);
 });

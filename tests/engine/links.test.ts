@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Adjacency } from "../../src/engine/links/adjacency.ts";
+import { Adjacency, LONGEST_SHIFT } from "../../src/engine/links/adjacency.ts";
 import { bipartiteEdges, randomEdges, scaleFreeEdges, smallWorldEdges } from "../../src/engine/links/topologies.ts";
 import { below } from "../../src/engine/random/stream.ts";
 
@@ -71,6 +71,35 @@ describe("an adjacency", () => {
       for (let to = 1; to < 500; to++) graph.delete(hub, to);
     }
     expect(graph.targets.length).toBeLessThan(12_000);
+  });
+
+  test.each([false, true])("a hub agrees with a map as it grows and shrinks; weighted: %s", (weighted) => {
+    const [graph, stream, plain] = [new Adjacency(2, weighted), fresh(), new Map()];
+    const read = (pool) => [...pool.subarray(graph.start[1], graph.start[1] + graph.degree[1])];
+    const degrees = [];
+    for (const adding of [90, 50, 3, 80, 20]) {
+      for (let change = 1; change <= 12_000; change++) {
+        const [to, weight] = [below(stream, 0, 4 * LONGEST_SHIFT), weighted ? below(stream, 0, 9) : 1];
+        const had = plain.has(to);
+        const found = [graph.has(1, to), graph.weightOf(1, to)];
+        const adds = below(stream, 0, 100) < adding;
+        const wanted = [
+          had,
+          plain.get(to) ?? null,
+          adds !== had,
+          adds ? plain.set(to, weight).size : plain.size - plain.delete(to),
+        ];
+        found.push(adds ? graph.add(1, to, weight) : graph.delete(1, to), graph.degree[1]);
+        if (`${found}` !== `${wanted}`) expect(found).toEqual(wanted);
+        if (change % 1500 !== 0) continue;
+        graph.settle(1);
+        const sorted = [...plain].sort(([a], [b]) => a - b);
+        expect(read(graph.targets)).toEqual(sorted.map(([to]) => to));
+        if (weighted) expect(read(graph.weights)).toEqual(sorted.map(([, weight]) => weight));
+      }
+      degrees.push(graph.degree[1] > LONGEST_SHIFT);
+    }
+    expect(degrees).toEqual([true, true, false, true, false]);
   });
 
   test("does not grow when nodes are cleared and linked again", () => {

@@ -90,10 +90,20 @@ test("a checkpoint and shards of format 1 still open", async () => {
   expect(merged.frames.sweep).toEqual(expected.merged);
 });
 
+test.each([1, 2])("a hazard that is a sum goes on from a checkpoint of format %i", async (format) => {
+  const resume = fixture(`terms-format-${format}.checkpoint`);
+  const left = async (runLength: number) =>
+    (await runModel(fixture("terms.json"), { workers: 1, resume, runLength })).kpis["agent/P/A/Final"].mean;
+  const [before, after] = [await left(1), await left(2)];
+  expect(before).toBe({ 1: 567, 2: 564 }[format]);
+  // Either term alone would leave a share of 0.61.
+  expect(Math.abs(after / before - Math.exp(-1))).toBeLessThan(0.08);
+});
+
 test("a checkpoint of a later format asks for a later Teem", async () => {
   const file = await saved({ runLength: 10 });
-  writeFileSync(file, readFileSync(file, "latin1").replace("checkpoint 1", "checkpoint 2"), "latin1");
-  await expect(runModel(model, { resume: file })).rejects.toThrow("has format 2");
+  writeFileSync(file, readFileSync(file, "latin1").replace("checkpoint 2", "checkpoint 3"), "latin1");
+  await expect(runModel(model, { resume: file })).rejects.toThrow("has format 3");
 });
 
 test("any damage to a checkpoint is noticed", async () => {

@@ -180,6 +180,9 @@ export function generatedModel(seed: number, { label, identifier }: Naming = PLA
           rate: d.pick("0.4", `min(self.${a}, 2) * 0.3`, `(1 + min(self.${b}, 1)) * min(${shared()}, 3) * 0.2`),
         }),
         () => ({ hazard: `0.2 * min(${number(true)}, 4)` }),
+        () => ({
+          hazard: `0.1 * min(${number(true)}, 4) + ${k} * (0.02 + 0.02 * min(${number(true)}, 2) * min(${shared()}, 3))`,
+        }),
         ticking && (() => ({ tick: test() })),
         ticking && (() => ({ tick: test() })),
       );

@@ -1,5 +1,6 @@
 /** What must change nothing, over generated models. */
 import { expect, test, vi } from "vitest";
+import { FEATURES } from "../../bench/agents/features.ts";
 import { compiled } from "../reference/harness.ts";
 import { dice } from "../space/dice.ts";
 import { ending, expectSame } from "./endings.ts";
@@ -10,6 +11,20 @@ test.each(SEEDS)("the tuned plan gives the plain plan's results, seed %i", async
   const model = generatedModel(seed);
   const plain = ending((await compiled(model, { without: "all" })).start({ seed }));
   expectSame(ending((await compiled(model)).start({ seed })), plain, 1e-9);
+});
+
+test.each(SEEDS)("fetching ahead changes no bit, seed %i", async (seed) => {
+  const model = generatedModel(seed + 20000);
+  const straight = ending((await compiled(model)).start({ seed }));
+  expectSame(ending((await compiled(model, { fetchFrom: 1, translateAfter: 1 })).start({ seed })), straight);
+});
+
+const SIZED = Object.values(FEATURES).flatMap((models) => Object.entries(models));
+
+test.each(SIZED)("fetching ahead and packing rows change no bit of the feature %s", async (_, modelOf) => {
+  const model = modelOf(400);
+  const straight = ending((await compiled(model, { without: ["fetch ahead", "packed rows"] })).start());
+  expectSame(ending((await compiled(model, { fetchFrom: 1 })).start()), straight);
 });
 
 test.each(SEEDS)("reusing a program, watching and resuming change no bit, seed %i", async (seed) => {

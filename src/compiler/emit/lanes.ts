@@ -58,6 +58,6 @@ export class Lanes {
       first,
       last,
     ]);
-    return this.#program.stateful(code.label(`transition/${transition.index}/${this.#label}`), lane);
+    return this.#program.stateful(code.labelOf(transition, this.#label), lane);
   }
 }

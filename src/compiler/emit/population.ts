@@ -4,12 +4,16 @@ import { bookLength, COUNTER, Roster } from "../../engine/agents/roster.ts";
 import { STREAM_WORDS } from "../../engine/random/stream.ts";
 import { Motion, type SavedMotion } from "../../engine/space/motion.ts";
 import type { Leaves } from "../tree/chart.ts";
+import type { LoweredTransition } from "../tree/program.ts";
 import type { Column, Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
 import type { ColumnOptions, Emitter } from "./emitter.ts";
 import { either, type Frame, type Test } from "./frame.ts";
 import { Field, Rows } from "./rows.ts";
 import { FLOAT64, INT32, type Storage, UINT8 } from "./storage.ts";
+
+/** Begins the names of all that is kept for the terms of a hazard after its first. */
+export const LATER_TERM = "term/";
 
 function statefulMotion(motion: Motion, roster: Roster) {
   return {
@@ -125,6 +129,10 @@ export class PopulationCode {
   /** A name in checkpoints. */
   label(part: string): string {
     return `population/${this.population.name}/${part}`;
+  }
+
+  labelOf({ index, term = 0 }: LoweredTransition, part: string): string {
+    return `${term > 0 ? `${LATER_TERM}${term}/` : ""}${this.label(`transition/${index}/${part}`)}`;
   }
 
   /** An array with a row for each slot. */

@@ -81,6 +81,7 @@ export function emitProgram(plan: Plan): Emitter {
     frame.line(js`setMetronomes(true);`);
     frame.line(js`refill();`);
   });
+  program.define(js`armLaterTerms`, [], {}, (frame) => program.triggers.armLaterTerms(frame));
   program.define(js`reconsider`, [], {}, (frame) => {
     program.hooks.announce(frame, model.scalars);
     frame.line(js`refill();`);
@@ -113,7 +114,7 @@ export function emitProgram(plan: Plan): Emitter {
   );
   for (const [k, operator] of model.externals.entries())
     body.line(js`const ${program.external(operator)} = externals[${k}];`);
-  const functions = js`seedRun, initialise, resume, reconsider, runInstants, sample, restartStatistics`;
+  const functions = js`seedRun, initialise, resume, armLaterTerms, reconsider, runInstants, sample, restartStatistics`;
   body.line(js`return { clock, part, populations, patches: ${list(patches)}, links: ${list(links)}, ${functions} };`);
   program.finish();
   return program;

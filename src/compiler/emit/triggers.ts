@@ -97,8 +97,8 @@ export class TriggerCode {
       return lanes.field(transition);
     };
     for (const transition of transitions.filter((each) => isTimed(each) || isWatched(each))) {
-      const { number, index, trigger, declared } = transition;
-      const label = code.label(`transition/${index}/clock`);
+      const { number, trigger, declared } = transition;
+      const label = code.labelOf(transition, "clock");
       const timer = isTimed(transition)
         ? this.timers?.add(label, deadlines.lane(transition), trigger.kind === "timeout" ? 1 : 0, {
             trigger: number,
@@ -234,6 +234,17 @@ export class TriggerCode {
           this.#draw(own, waiting, agent, true);
         }),
     );
+  }
+
+  /** For a checkpoint of format 1, which has one clock for each hazard. */
+  armLaterTerms(frame: Frame): void {
+    for (const waiting of this.waiting.values()) {
+      if (!waiting.transition.term) continue;
+      const arm = this.#define(js`arm`, waiting, (own, agent) =>
+        own.branch(this.#inSource(own, waiting, agent), (inner) => this.arm(inner, waiting, agent)),
+      );
+      this.#program.of(waiting.population).forEach(frame, (inner, agent) => inner.line(js`${arm}(${agent});`));
+    }
   }
 
   /** Follows the changes to hazards, and puts the conditions that have come true in the batch. */

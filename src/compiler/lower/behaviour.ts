@@ -1,5 +1,5 @@
 /** All that the agents of one population do. */
-import { field, read } from "../tree/build.ts";
+import { and, field, read, TRUE } from "../tree/build.ts";
 import type { Statement } from "../tree/nodes.ts";
 import type { Behaviour, LoweredTransition, Routine } from "../tree/program.ts";
 import { agentOf } from "../tree/types.ts";
@@ -7,9 +7,11 @@ import type { Column, Population } from "../tree/world.ts";
 import { lowerActions, lowerLets } from "./actions.ts";
 import { asStored } from "./convert.ts";
 import { lowerCondition, lowerExpression, lowerNumber } from "./expression.ts";
+import { termsOf, thinning } from "./hazard-terms.ts";
 import { withLetter } from "./letters.ts";
 import type { Lowering } from "./lowering.ts";
 import { entryOf, lowerPlacement } from "./placement.ts";
+import { splitRate } from "./rates.ts";
 import { everyone, mean, searchOf } from "./searches.ts";
 import { lowerTrigger } from "./triggers.ts";
 
@@ -66,10 +68,29 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
       trigger.kind === "condition" ? chart.levelOf(from) : 0;
     const inOrder = unfinished.toSorted((a, b) => depth(b) - depth(a));
     const numbers = new Map(inOrder.map((transition, position) => [transition, firstNumber + position]));
-    const transitions = unfinished.map((transition): LoweredTransition => {
+    let spareNumber = firstNumber + unfinished.length;
+    const transitions = unfinished.flatMap((transition): LoweredTransition[] => {
       const { scope: inner, ...rest } = transition;
+      const { trigger } = rest.declared;
       const number = numbers.get(transition) as number;
-      return { ...rest, number, trigger: lowerTrigger(rest.declared, number, self, inner, rest.guard?.value) };
+      const terms = trigger.kind === "hazard" ? termsOf(trigger.value, self, inner) : [];
+      if (trigger.kind !== "hazard" || terms.length === 1)
+        return [{ ...rest, number, trigger: lowerTrigger(rest.declared, number, self, inner, rest.guard?.value) }];
+      const kept = thinning(
+        terms.map((factors) => splitRate(trigger, factors, self, inner)),
+        trigger.value,
+      );
+      const guard = lowering.routine("other", { value: and(kept, rest.guard?.value ?? TRUE) }, population);
+      return terms.map((factors, term) => {
+        const own = term === 0 ? number : spareNumber++;
+        return {
+          ...rest,
+          guard,
+          term,
+          number: own,
+          trigger: lowerTrigger(rest.declared, own, self, inner, undefined, factors),
+        };
+      });
     });
     return { population, self, placement, inits, states, transitions, turn, means };
   };

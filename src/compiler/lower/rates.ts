@@ -1,7 +1,7 @@
 /** Splits a rate or hazard into the factor that is each agent's own, and the one that all share. */
 import { childrenOf } from "../../language/children.ts";
-import type { Syntax } from "../../language/tree.ts";
-import type { Expression } from "../../model/checked.ts";
+import type { Syntax, SyntaxOf } from "../../language/tree.ts";
+import type { Transition } from "../../model/checked.ts";
 import type { Place } from "../../problems/problem.ts";
 import { divide, multiply, number } from "../tree/build.ts";
 import type { Local, Node } from "../tree/nodes.ts";
@@ -11,20 +11,28 @@ import { asNumber } from "./convert.ts";
 import { lower } from "./expression.ts";
 import { attempt, placeOf, refuse, type Scope } from "./scope.ts";
 
-interface Factor {
+export type Rated = Extract<Transition["trigger"], { scale: number }>;
+
+export interface Factor {
   readonly syntax: Syntax;
   readonly divides: boolean;
 }
 
-function factorsOf(syntax: Syntax, divides = false): Factor[] {
+export interface Product {
+  readonly own: Node;
+  readonly shared: Node;
+}
+
+export function factorsOf(syntax: Syntax, divides = false): Factor[] {
   if (syntax.kind !== "arithmetic" || (syntax.operator !== "*" && syntax.operator !== "/"))
     return [{ syntax, divides }];
   return [...factorsOf(syntax.left, divides), ...factorsOf(syntax.right, divides !== (syntax.operator === "/"))];
 }
 
+export const isMathematics = (call: SyntaxOf<"call">) => MATHEMATICS.some(({ name }) => name === call.name);
+
 function callsOnlyMathematics(syntax: Syntax): boolean {
-  const allowed = syntax.kind !== "call" || MATHEMATICS.some(({ name }) => name === syntax.name);
-  return allowed && childrenOf(syntax).every(callsOnlyMathematics);
+  return (syntax.kind !== "call" || isMathematics(syntax)) && childrenOf(syntax).every(callsOnlyMathematics);
 }
 
 /** A rate's own factor is evaluated once, on entering the state, so it may read nothing but the agent. */
@@ -41,10 +49,16 @@ function checkOwnFactor(syntax: Syntax, node: Node, self: Local, place: Place): 
   refuse("E_AGENT_RATE_FORM", place, message, hint);
 }
 
-export function splitRate(kind: "rate" | "hazard", value: Expression, scale: number, self: Local, outer: Scope) {
+/** The product of some of a trigger's factors. */
+export function splitRate(
+  { kind, value, scale }: Rated,
+  factors: readonly Factor[],
+  self: Local,
+  outer: Scope,
+): Product {
   const scope = { ...outer, path: value.path };
   const parts = { own: number(1), shared: number(scale) };
-  for (const { syntax, divides } of factorsOf(value.tree))
+  for (const { syntax, divides } of factors)
     attempt(scope, undefined, () => {
       const place = placeOf(scope, syntax);
       const node = asNumber(lower(syntax, scope), place);

@@ -9,16 +9,19 @@ import { type Fact, TIME } from "../tree/world.ts";
 import { WakeList } from "./clockwork.ts";
 import { asDuration } from "./effects.ts";
 import { lowerCondition, lowerNumber } from "./expression.ts";
-import { splitRate } from "./rates.ts";
+import { sizeOf } from "./hazard-terms.ts";
+import { type Factor, factorsOf, splitRate } from "./rates.ts";
 import type { Scope } from "./scope.ts";
 import { lowerWatch } from "./watches.ts";
 
+/** For one of several terms of a hazard, `term` is its factors. */
 export function lowerTrigger(
   { trigger, from }: Transition,
   position: number,
   self: Local,
   scope: Scope,
   guard?: Node,
+  term?: readonly Factor[],
 ): Trigger {
   const { lowering } = scope;
   const population = populationOf(self);
@@ -65,8 +68,9 @@ export function lowerTrigger(
       };
     }
     default: {
-      const { kind, value, scale, scan } = trigger;
-      const { own, shared } = splitRate(kind, value, scale, self, scope);
+      const { kind, value, scan } = trigger;
+      const product = splitRate(trigger, term ?? factorsOf(value.tree), self, scope);
+      const [own, shared] = [product.own, product.shared].map((node) => (term ? sizeOf(node) : node));
       const wake = new WakeList().addNode(shared);
       const [watch, drifting = []] =
         kind === "hazard" ? lowerWatch(lowering, position, population.chart.spans[from], self, [own]) : [];

@@ -19,6 +19,7 @@ export interface PlanOptions {
   /** Loaded only for a model with ticks. */
   readonly translate?: typeof translate;
   readonly translateAfter?: number;
+  readonly fetchFrom?: number;
 }
 
 /** Emits something in another way. It is given the plain way, to wrap or to fall back on. */

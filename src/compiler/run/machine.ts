@@ -41,6 +41,8 @@ export interface Generated extends Driven {
   initialise(): void;
   /** In place of `initialise`, once the registry has been restored. */
   resume(): void;
+  /** After `resume` from a checkpoint that lacks them. */
+  armLaterTerms(): void;
   /** After a parameter has changed. */
   reconsider(): void;
 }

@@ -2,6 +2,7 @@ import type { FlowCounts } from "../../engine/clock/part.ts";
 import type { Saved } from "../../engine/memory/saved.ts";
 import type { Replication, SeriesLabel } from "../../engine/replication.ts";
 import { refusal } from "../../problems/refusal.ts";
+import { LATER_TERM } from "../emit/population.ts";
 import type { Execution, PopulationView, Snapshot, StartOptions } from "../interface.ts";
 import type { Build, Tenant } from "./build.ts";
 import { runFailure } from "./failures.ts";
@@ -127,7 +128,11 @@ export class Run implements Execution, Tenant {
   timersOf(population: string, agent: number): { transition: number; due: number }[] {
     const { roster, timers } = this.#use().generated.populations[this.#indexOf(population)];
     const armed = timers.filter(([, { lane }]) => roster.isLive(agent) && lane.includes(agent) && lane.at(agent) >= 0);
-    return armed.map(([transition, timer]) => ({ transition, due: timer.timeOf(timer.lane.at(agent)) }));
+    const dues = new Map<number, number>();
+    // The terms of a hazard have a timer each.
+    for (const [transition, timer] of armed)
+      dues.set(transition, Math.min(dues.get(transition) ?? Infinity, timer.timeOf(timer.lane.at(agent))));
+    return Array.from(dues, ([transition, due]) => ({ transition, due }));
   }
 
   flowCounts(): FlowCounts | undefined {
@@ -208,10 +213,11 @@ export class Run implements Execution, Tenant {
   #restore(machine: Machine, { progress, samples, state, part, parameters }: Snapshot): void {
     const { schedule, registry, generated } = machine;
     schedule.restore({ ...(progress as Saved), samples } as Parameters<typeof schedule.restore>[0]);
-    registry.restore(state as Saved);
+    const isWhole = registry.restore(state as Saved, (name) => name.startsWith(LATER_TERM));
     generated.resume();
     generated.part?.restore(part as Saved);
-    if (Object.entries(this.#values).some(([address, value]) => (parameters as Saved)[address] !== value))
+    if (!isWhole) generated.armLaterTerms();
+    if (!isWhole || Object.entries(this.#values).some(([address, value]) => (parameters as Saved)[address] !== value))
       this.#reconsider(machine);
   }
 

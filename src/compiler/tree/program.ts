@@ -61,6 +61,8 @@ export interface LoweredTransition {
   readonly number: number;
   /** Its position in the type's transitions. */
   readonly index: number;
+  /** A hazard that is a sum may be lowered to a transition for each of its terms. */
+  readonly term?: number;
   readonly declared: Transition;
   readonly trigger: Trigger;
   readonly guard?: Routine;

@@ -18,7 +18,7 @@ export const FEW_TIMERS = 6;
 /** Added to an exposure this much greater, a draw would be rounded noticeably. */
 const LONGEST_EXPOSURE = 1e9;
 
-function badRate(rate: number): never {
+export function badRate(rate: number): never {
   throw new Fault(`A rate came to ${rate}`, "A rate is a finite number, 0 or more.");
 }
 

@@ -69,11 +69,15 @@ export class Registry implements Stateful<Saved> {
     return Object.fromEntries([...this.#named].map(([name, thing]) => [name, thing.save()]));
   }
 
-  restore(saved: Saved): void {
+  /** Tells whether everything was there. */
+  restore(saved: Saved, mayLack: (name: string) => boolean = () => false): boolean {
+    let isWhole = true;
     for (const [name, thing] of this.#named) {
-      if (!Object.hasOwn(saved, name)) throw misfit(name);
-      thing.restore(saved[name]);
+      if (Object.hasOwn(saved, name)) thing.restore(saved[name]);
+      else if (mayLack(name)) isWhole = false;
+      else throw misfit(name);
     }
+    return isWhole;
   }
 }
 

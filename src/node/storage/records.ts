@@ -7,7 +7,7 @@ import { crc32 } from "node:zlib";
 import { refusal } from "../../problems/refusal.ts";
 import { fileError } from "../file-errors.ts";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSIONS = { checkpoint: 2, shard: 1, journal: 1 };
 const RECORD_HEAD = 12;
 const MOST_BYTES_A_CALL = 1 << 30;
 
@@ -44,7 +44,7 @@ export class RecordFile {
 
   static create(path: string, kind: FileKind, mode = 0o666): RecordFile {
     const file = new RecordFile(openSync(path, "w+", mode), 0);
-    file.write(Buffer.from(`teem ${kind} ${FORMAT_VERSION}\n`));
+    file.write(Buffer.from(`teem ${kind} ${FORMAT_VERSIONS[kind]}\n`));
     return file;
   }
 
@@ -56,10 +56,10 @@ export class RecordFile {
       const code = CODES[kind];
       if (!line || found !== kind)
         throw refusal(code, `This is not a Teem ${kind}, or its start is damaged.`, "", path);
-      if (Number(version) > FORMAT_VERSION)
+      if (Number(version) > FORMAT_VERSIONS[kind])
         throw refusal(
           code,
-          `This ${kind} has format ${version}; this Teem reads up to ${FORMAT_VERSION}.`,
+          `This ${kind} has format ${version}; this Teem reads up to ${FORMAT_VERSIONS[kind]}.`,
           "Upgrade Teem.",
           path,
         );

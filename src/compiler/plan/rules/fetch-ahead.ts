@@ -46,7 +46,7 @@ function fetch(frame: Frame, footprint: Footprint, sum: Code, list: Code, from: 
         at.line(js`${count} += +(${other} >= 0);`);
       }),
     );
-    // An item that is none may have been written after the last, so a full list is not used to its end.
+    // A list that has run over starts again.
     fetch(frame, next, sum, reached, 0, frame.constant(js`count`, js`${count} & ${MOST_REACHED - 1}`));
   }
 }
@@ -61,14 +61,14 @@ function fetchAll(frame: Frame, scouting: (scout: Scout, agent: Footprint) => vo
   frame.line(js`${program.scratch(js`fetched`, FLOAT64, 1)}[0] = ${sum};`);
 }
 
-function fetchForTurns(plan: Plan, population: Population): void {
+function fetchForTurns(plan: Plan, population: Population, fewest: number): void {
   plan.notes.push(`the turns of ${population.name} fetch their data ahead, when they are many`);
   plan.turnLoops.set(population, (frame, order, count, plain) => {
     const from = frame.program.source.name(js`from`);
-    const stride = frame.constant(js`stride`, js`${count} < ${FEWEST} ? ${FEWEST} : ${TURNS_AHEAD}`);
+    const stride = frame.constant(js`stride`, js`${count} < ${fewest} ? ${fewest} : ${TURNS_AHEAD}`);
     frame.nest(js`for (let ${from} = 0; ${from} < ${count}; ${from} += ${stride})`, (stretch) => {
       const to = stretch.constant(js`to`, js`Math.min(${from} + ${stride}, ${count})`);
-      stretch.branch(js`${count} >= ${FEWEST}`, (many) =>
+      stretch.branch(js`${count} >= ${fewest}`, (many) =>
         fetchAll(many, (scout, agent) => scout.turn(agent, population), order, from, to),
       );
       plain(stretch, from, to);
@@ -76,10 +76,10 @@ function fetchForTurns(plan: Plan, population: Population): void {
   });
 }
 
-function fetchForTimers(program: Emitter, population: Population): void {
+function fetchForTimers(program: Emitter, population: Population, fewest: number): void {
   const preview = (timers: readonly Code[], scouting: (scout: Scout, agent: Footprint) => void) => {
     const name = program.define(program.source.name(js`fetchAhead`), [js`agents`, js`from`, js`to`], {}, (frame) =>
-      frame.branch(!population.isBorn || js`${program.of(population).used} >= ${FEWEST}`, (many) =>
+      frame.branch(!population.isBorn || js`${program.of(population).used} >= ${fewest}`, (many) =>
         fetchAll(many, scouting, js`agents`, js`from`, js`to`),
       ),
     );
@@ -104,13 +104,14 @@ function fetchForTimers(program: Emitter, population: Population): void {
 export const fetchAhead: Rule = {
   name: "fetch ahead",
   apply(plan) {
+    const fewest = plan.options.fetchFrom ?? FEWEST;
     for (const { population, transitions } of plan.model.behaviours) {
-      if (population.capacity < FEWEST) continue;
-      if (population.declared.tick?.activation === "random") fetchForTurns(plan, population);
+      if (population.capacity < fewest) continue;
+      if (population.declared.tick?.activation === "random") fetchForTurns(plan, population, fewest);
       if (!population.travels && !transitions.some(({ trigger }) => ["timeout", "rate"].includes(trigger.kind)))
         continue;
       plan.notes.push(`the events of ${population.name} fetch their data ahead, when its agents are many`);
-      plan.finishers.push((program) => fetchForTimers(program, population));
+      plan.finishers.push((program) => fetchForTimers(program, population, fewest));
     }
   },
 };
