@@ -59,6 +59,8 @@ const triggers: Record<string, Sized> = {
     cycle(n, { condition: "LINKED('P', 'B') > 5" }, {}, { ...RANDOM_LINKS, ...HALF_IN_B(n) }),
   "condition on a grid": (n) => cycle(n, { condition: "NEIGHBOURS('P', 'B') > 4" }, torus(n), HALF_IN_B(n)),
   "condition on NEAR": (n) => cycle(n, { condition: "NEAR('P', 1, 'B') > 3" }, open(n), HALF_IN_B(n)),
+  "condition on NEAR, each with its own radius": (n) =>
+    cycle(n, { condition: "NEAR('P', 2 * self.v, 'B') > 3" }, open(n), HALF_IN_B(n)),
   "condition on a partner": (n) =>
     cycle(n, { condition: `self.v < 0.4 and AGENT('P', (self.id + ${n / 2}) % ${n}).state == 'B'` }, {}, HALF_IN_B(n)),
   "hazard in a household": (n) =>
@@ -116,6 +118,16 @@ const actions: Record<string, Sized> = {
     eventful(n, [send({ population: "P", where: "self.home == sender.home" })], HOUSEHOLDS),
   "send where close": (n) => eventful(n, [send({ population: "P", where: SAME_SPOT })], open(n)),
   "send to links": (n) => eventful(n, [send("links")], {}, RANDOM_LINKS),
+  "send to one of a hub's links": (n) => {
+    const keys = Array.from({ length: n }, (_, k) => k);
+    const edges = { name: "E", keys, columns: ["from", "to"], values: keys.map((k) => [0, k]).with(0, [0, 1]) };
+    const transitions = [
+      { from: "S", rate: "1", actions: [{ send: "ask", to: 0 }] },
+      { from: "S", message: "ask", actions: [send({ links: true, random: true })] },
+      { from: "S", message: "m", actions: [DONE] },
+    ];
+    return eventful(n, [], { transitions }, { network: { kind: "table", table: "E" } }, { tables: [edges] });
+  },
   "link and unlink": (n) =>
     eventful(
       n,
@@ -159,6 +171,8 @@ const actions: Record<string, Sized> = {
 
 const queries: Record<string, Sized> = {
   "COUNT, SUM and MEAN at each event": (n) => eventful(n, [read("MEAN('P', 'v') + SUM('P', 'done') / COUNT('P')")]),
+  "MIN and MAX at each event": (n) =>
+    eventful(n, [read("MAX(o.done for o in agents('P')) / 7 + MIN(o.v for o in agents('P')) + RAND()")]),
   "agents, in a synchronous tick": (n) =>
     ticking(n, [read("self.v + MAX(o.v for o in agents('P'))")], { tick: ticks() }),
   "agents, of a household": (n) =>

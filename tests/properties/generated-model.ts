@@ -72,6 +72,8 @@ export function generatedModel(seed: number, { label, identifier }: Naming = PLA
       () => `COUNT(${population()}, ${JSON.stringify(kind)}, ${quoted("x")})`,
       () => `${d.pick("SUM", "MEAN")}(${population()}, ${JSON.stringify(attribute())})`,
       () => g,
+      () =>
+        `${d.pick("MIN", "MAX")}((o.${attribute()} for o in agents(${population()})${d.pick("", ` if o.state == ${quoted(state())}`)}), 1)`,
     );
   const number = (steady = false) =>
     choose(

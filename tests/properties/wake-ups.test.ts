@@ -17,6 +17,12 @@ test.each([
   [`COUNT(o for o in neighbours('P') ${IN_B}) == 2`, GRID],
   ["CELL_COUNT('P', 2, -1) == 1", GRID],
   ["NEAR_SUM('P', 'v', 1.5) > 6", { space: plane(7, 5, "wrap") }],
+  ["NEAR_SUM('P', 'v', self.v + 0.5) > 6", { space: plane(7, 5, "wrap") }],
+  ["NEAR('P', self.home / 4 - 0.5, 'B') == 2", { space: plane(7, 5) }],
+  [`COUNT(o for o in neighbours('P', self.v) ${IN_B}) == 2`, GRID],
+  ["SUM(c.occupants for c in cells(self.home // 4)) > 7", GRID],
+  ["self.v == MAX(o.v for o in agents('P') if o.state == 'B')", {}],
+  ["self.home < MIN(o.home - o.v for o in agents('P')) + 2", {}],
   ["LINK_SUM('v') > 3", {}],
   ["SUM(LINKED('P', 'B') * o.v for o in linked()) > 2", {}],
 ])("%s", async (condition, type) => {

@@ -1,7 +1,9 @@
 import { Journal } from "../../engine/agents/journal.ts";
+import { NOBODY } from "../../engine/agents/reference.ts";
 import type { Edges } from "../../engine/links/edges.ts";
 import { Links } from "../../engine/links/network.ts";
 import * as topologies from "../../engine/links/topologies.ts";
+import type { SourceOf } from "../tree/nodes.ts";
 import type { Direction } from "../tree/types.ts";
 import type { Network, Population } from "../tree/world.ts";
 import { type Code, js, textOf } from "./code.ts";
@@ -94,6 +96,20 @@ export class LinksCode {
         this.#network.weighted ? js`${side}.weights[${link}]` : js`1`,
       ),
     );
+  }
+
+  /** One of an agent's neighbours, by its position among them, which `position` is to give from their number. */
+  choose(
+    frame: Frame,
+    { direction, living }: SourceOf<"linked">,
+    agent: Code,
+    position: (inner: Frame, count: Code) => Code,
+  ): Code {
+    const side = this.side(direction, living);
+    if (this.#changes) frame.line(js`${side}.settle(${agent});`);
+    const degree = frame.constant(js`degree`, js`${side}.degree[${agent}]`);
+    const chosen = js`${side}.targets[${side}.start[${agent}] + ${position(frame, degree)}]`;
+    return frame.constant(js`chosen`, js`${degree} > 0 ? ${chosen} : ${NOBODY}`);
   }
 
   /** Notes an agent's list of links, and gives the footprint of those in it. */

@@ -91,6 +91,8 @@ export function emitPick(frame: Frame, { search, keys }: NodeOf<"pick">): Code {
     return js`(${position} < 0 ? null : ${frame.local(from.local)} + ${position} * ${frame.local(step.local)})`;
   }
   if (source.kind === "window" && !filter && keys.length === 0) return chooseCell(frame, source.window, draw);
+  if (source.kind === "linked" && !filter && keys.length === 0)
+    return frame.program.linksOf(source.network).choose(frame, source, frame.settled(source.origin), draw);
   const picked = frame.variable(js`picked`, NOBODY);
   if (keys.length === 0 && canBeTried(search)) {
     const undo = tryAtRandom(frame, search, TRIES, js`${picked} < 0`, (inner, item) =>

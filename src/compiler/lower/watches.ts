@@ -1,18 +1,31 @@
 /** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
 import { NOWHERE } from "../../problems/problem.ts";
-import { equal, inState, multiply, number, numberIn, read, retype } from "../tree/build.ts";
+import {
+  add,
+  conditional,
+  equal,
+  inState,
+  less,
+  multiply,
+  number,
+  numberIn,
+  read,
+  reduce,
+  retype,
+  sharing,
+} from "../tree/build.ts";
 import type { Leaves } from "../tree/chart.ts";
-import type { Local, Node, Search, Source } from "../tree/nodes.ts";
+import type { Local, Node, Search, Source, Window } from "../tree/nodes.ts";
 import type { Watch } from "../tree/program.ts";
 import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tree/traits.ts";
 import { agentOf, cellOf, NUMBER, type Type } from "../tree/types.ts";
 import { childrenOf } from "../tree/walk.ts";
-import { drifts, type Fact, type Network, type Population } from "../tree/world.ts";
+import { drifts, type Fact, type Ground, type Network, type Population } from "../tree/world.ts";
 import { isFixed, WakeList } from "./clockwork.ts";
 import { cellIn, cellOfAgent, centreOf, positionOf } from "./geometry.ts";
 import type { Lowering } from "./lowering.ts";
 import { isKeyOf, matchOf, saidOf } from "./matching.ts";
-import { itemType, linked, searchOf, windowOf } from "./searches.ts";
+import { everyone, itemType, linked, searchOf, windowOf } from "./searches.ts";
 
 /** How an agent or cell lies from self: `cells` is a bound along each axis; `key` of the agent equals `own` of self. */
 type Reach =
@@ -25,6 +38,8 @@ type Reach =
 /** Operators whose result is their first operand, or lies no further from self than it does. */
 const PASSING = ["retype", "required", "still there"];
 const BY_INDEX = ["agent at", "agent or none at"];
+
+const cellAt = (changed: Node) => (changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE));
 
 class Watcher {
   readonly own = new Set<Fact>();
@@ -81,16 +96,15 @@ class Watcher {
 
   #around(changed: Node, reach: { readonly cells: number }): Source {
     const population = this.#population;
-    const cell = changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE);
     const { grid, ground } = population;
-    if (grid)
-      return {
-        kind: "occupants",
-        population,
-        window: windowOf(cellIn(grid, cell), number(reach.cells), true, "moore"),
-      };
-    const [x, y] = centreOf(cell);
+    if (grid) return this.#occupantsAround(changed, grid, number(reach.cells));
+    const [x, y] = centreOf(cellAt(changed));
     return { kind: "near", population, x, y, radius: number(1.5 * (reach.cells + 1) * (ground?.cells.size ?? 1)) };
+  }
+
+  #occupantsAround(changed: Node, grid: Ground, cells: Node): Source {
+    const window = windowOf(cellIn(grid, cellAt(changed)), cells, true, "moore");
+    return { kind: "occupants", population: this.#population, window };
   }
 
   #note(facts: readonly Fact[], reach: Reach, type: Type): void {
@@ -137,15 +151,38 @@ class Watcher {
     return { key: (changed) => saidOf(changed, search.item, match.key), own: match.wanted };
   }
 
+  /** What makes a bound on every watcher's radius, if there is one. */
+  #widest(radius: Node): (() => Node) | undefined {
+    if (isFixed(radius)) return () => radius;
+    // The bound has agents tested who need not be, which a guard that draws would show.
+    if (!this.#comparing || !isKeyOf(this.#self, radius)) return undefined;
+    return () => {
+      const all = searchOf(everyone(this.#population));
+      const own = sharing(saidOf(read(all.item), this.#self, radius), (value) =>
+        conditional(less(number(0), value), value, number(0)),
+      );
+      return reduce(all, [["greatest", own]]);
+    };
+  }
+
+  #reachOfWindow({ centre, radius }: Window): Reach {
+    const widest = numberIn(radius) === undefined && this.#widest(radius);
+    const { grid } = this.#population;
+    const reach = this.#widened(centre, widest ? 0 : (numberIn(radius) ?? Infinity));
+    if (!widest) return reach;
+    if (!grid || !this.#comparing || typeof reach !== "object" || !("cells" in reach)) return "anywhere";
+    return { from: (changed) => this.#occupantsAround(changed, grid, add(widest(), number(reach.cells))) };
+  }
+
   #reachOfSource(source: Source): Reach {
     const population = this.#population;
     if (source.kind === "linked" && this.#reachOf(source.origin) === "self")
       return {
         from: (changed) => linked(source.network, source.direction === "forward" ? "backward" : "forward", changed),
       };
-    if ("window" in source) return this.#widened(source.window.centre, numberIn(source.window.radius) ?? Infinity);
-    if (source.kind !== "near" || !isFixed(source.radius) || String(source.population.wrap) !== String(population.wrap))
-      return "anywhere";
+    if ("window" in source) return this.#reachOfWindow(source.window);
+    const radius = source.kind === "near" && this.#widest(source.radius);
+    if (!radius || String(source.population.wrap) !== String(population.wrap)) return "anywhere";
     if (
       !positionOf(read(this.#self), NOWHERE).every((coordinate, axis) =>
         areSame(coordinate, axis === 0 ? source.x : source.y),
@@ -155,7 +192,7 @@ class Watcher {
     return {
       from: (changed) => {
         const [x, y] = positionOf(changed, NOWHERE);
-        return { kind: "near", population, x, y, radius: multiply(source.radius, number(1 + 1e-9)) };
+        return { kind: "near", population, x, y, radius: multiply(radius(), number(1 + 1e-9)) };
       },
     };
   }
@@ -185,19 +222,19 @@ export function lowerWatch(
       return { facts, locating, changed, find };
     }),
   );
-  const all = retesting(
+  const retestAll = retesting(
     searchOf({ kind: "agents", population: populationOf(self), living: true }, (agent) => inState(agent, source)),
   );
-  const { own, links, everyone, shared } = watcher;
+  const { own, links, everyone: all, shared } = watcher;
   const parts = watcher.parts.map((value) => lowering.routine("other", { value }));
   const watch = {
     own,
     nearby,
     links,
     parts,
-    all,
-    everyone: everyone.finish(lowering),
+    all: retestAll,
+    everyone: all.finish(lowering),
     shared: shared.finish(lowering),
   };
-  return [watch, new Set([...everyone.drifting, ...shared.drifting])];
+  return [watch, new Set([...all.drifting, ...shared.drifting])];
 }

@@ -7,6 +7,7 @@ import * as stream from "../../engine/random/stream.ts";
 import * as edges from "../../engine/space/edges.ts";
 import * as lattice from "../../engine/space/lattice.ts";
 import * as order from "../../engine/statistics/order.ts";
+import * as peak from "../../engine/statistics/peak.ts";
 import * as totals from "../../engine/statistics/totals.ts";
 import * as arithmetic from "../../engine/values/arithmetic.ts";
 import type { AnyFunction } from "../extension.ts";
@@ -16,7 +17,7 @@ import { type Known, refuse } from "./values.ts";
  * The engine's functions are translated from their own source, so that each is written once. They can name only what
  * these modules export; no two of them may export one name.
  */
-export const ENGINE_MODULES = [stream, choices, rankedSet, roster, order, totals, edges, lattice, arithmetic];
+export const ENGINE_MODULES = [stream, choices, rankedSet, roster, order, peak, totals, edges, lattice, arithmetic];
 
 const ENGINE = new Map<string, unknown>([
   ...ENGINE_MODULES.flatMap((module) => Object.entries(module)),

@@ -16,6 +16,7 @@ import { nearestAmong } from "./rules/nearest-among.ts";
 import { packedRows } from "./rules/packed-rows.ts";
 import { patchSweeps } from "./rules/patch-sweeps.ts";
 import { rememberedQueries } from "./rules/remembered-queries.ts";
+import { runningExtremes } from "./rules/running-extremes.ts";
 import { runningTotals } from "./rules/running-totals.ts";
 import { safeOperations } from "./rules/safe-operations.ts";
 import { sharedPasses } from "./rules/shared-passes.ts";
@@ -39,6 +40,7 @@ export const RULES: readonly Rule[] = [
   columnSums,
   censusCounts,
   safeOperations,
+  runningExtremes,
   runningTotals,
   cellTallies,
   linkTallies,

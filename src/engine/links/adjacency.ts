@@ -8,8 +8,10 @@ const SMALLEST_RUN = 4;
 const SHORT = 48;
 /** So many edges are given their places before any is written, so that no write waits on a cache miss. */
 const STRETCH = 256;
-/** A change never shifts more targets than this. */
+/** A change that would shift more targets than this waits until they are read. */
 export const LONGEST_SHIFT = 1024;
+/** So few shifts of a whole run take less time than one merge. */
+const FEW_CHANGES = 16;
 
 /**
  * One direction of a changing graph. The targets of a node are `targets[start[node] + k]` for k below `degree[node]`,
@@ -89,30 +91,12 @@ export class Adjacency {
 
   /** False if the link was there, and only its weight was replaced. */
   add(from: number, to: number, weight: number): boolean {
-    const degree = this.degree[from];
-    if (degree > LONGEST_SHIFT && this.isFarIn(from, to)) return this.defer(from, to, weight);
-    const rank = this.rank(from, to, degree);
-    const added = rank === degree || this.targets[this.start[from] + rank] !== to;
-    if (added) {
-      if (degree === this.room[from]) this.rehouse(from, degree + 1, degree);
-      const at = this.start[from] + rank;
-      this.copy(at + 1, at, degree - rank);
-      this.targets[at] = to;
-      this.degree[from] = degree + 1;
-    }
-    if (this.weighted) this.weights[this.start[from] + rank] = weight;
-    return added;
+    return this.hasToWait(from, to) ? this.defer(from, to, weight) : this.insert(from, to, weight);
   }
 
   /** False if there was no such link. */
   delete(from: number, to: number): boolean {
-    if (this.degree[from] > LONGEST_SHIFT && this.isFarIn(from, to)) return this.defer(from, to, null);
-    const at = this.find(from, to, this.degree[from]);
-    if (at === NONE) return false;
-    const degree = --this.degree[from];
-    this.copy(at, at + 1, this.start[from] + degree - at);
-    if (this.room[from] > 4 * degree + SMALLEST_RUN) this.rehouse(from, 2 * degree, degree);
-    return true;
+    return this.hasToWait(from, to) ? this.defer(from, to, null) : this.erase(from, to);
   }
 
   has(from: number, to: number): boolean {
@@ -143,6 +127,30 @@ export class Adjacency {
     this.room[node] = 0;
   }
 
+  private insert(from: number, to: number, weight: number): boolean {
+    const degree = this.degree[from];
+    const rank = this.rank(from, to, degree);
+    const added = rank === degree || this.targets[this.start[from] + rank] !== to;
+    if (added) {
+      if (degree === this.room[from]) this.rehouse(from, degree + 1, degree);
+      const at = this.start[from] + rank;
+      this.copy(at + 1, at, degree - rank);
+      this.targets[at] = to;
+      this.degree[from] = degree + 1;
+    }
+    if (this.weighted) this.weights[this.start[from] + rank] = weight;
+    return added;
+  }
+
+  private erase(from: number, to: number): boolean {
+    const at = this.find(from, to, this.degree[from]);
+    if (at === NONE) return false;
+    const degree = --this.degree[from];
+    this.copy(at, at + 1, this.start[from] + degree - at);
+    if (this.room[from] > 4 * degree + SMALLEST_RUN) this.rehouse(from, 2 * degree, degree);
+    return true;
+  }
+
   /** The link's place in the pools, or -1. */
   private find(from: number, to: number, listed: number): number {
     const rank = this.rank(from, to, listed);
@@ -163,9 +171,9 @@ export class Adjacency {
     return low;
   }
 
-  /** Whether a change to a long run has to wait. */
-  private isFarIn(from: number, to: number): boolean {
-    return this.backlogs.has(from) || to < this.targets[this.start[from] + this.degree[from] - LONGEST_SHIFT];
+  private hasToWait(from: number, to: number): boolean {
+    const beyond = this.degree[from] - LONGEST_SHIFT;
+    return beyond > 0 && (this.backlogs.has(from) || to < this.targets[this.start[from] + beyond]);
   }
 
   /** Tells whether the degree has changed. */
@@ -184,6 +192,12 @@ export class Adjacency {
     const backlog = this.backlogs.get(node);
     if (!backlog) return;
     this.backlogs.delete(node);
+    if (backlog.changes.size <= FEW_CHANGES) {
+      this.degree[node] = backlog.listed;
+      for (const [to, weight] of backlog.changes)
+        weight === null ? this.erase(node, to) : this.insert(node, to, weight);
+      return;
+    }
     const [first, degree] = [this.start[node], this.degree[node]];
     const targets = this.targets.slice(first, first + backlog.listed);
     const weights = this.weights.slice(first, first + backlog.listed);

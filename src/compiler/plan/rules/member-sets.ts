@@ -3,10 +3,10 @@ import { type Code, js } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import type { Frame } from "../../emit/frame.ts";
 import { INT32 } from "../../emit/storage.ts";
-import { allOf, conjuncts } from "../../tree/build.ts";
-import type { Local, Node, Search } from "../../tree/nodes.ts";
+import { allOf, conjuncts, TRUE } from "../../tree/build.ts";
+import type { Body, Local, Node, Search } from "../../tree/nodes.ts";
 import { Fingerprints, isHarmless, traitsOf } from "../../tree/traits.ts";
-import { allNodes } from "../../tree/walk.ts";
+import { allNodes, allStatements } from "../../tree/walk.ts";
 import type { Ground, Population } from "../../tree/world.ts";
 import type { Rule } from "../planner.ts";
 import { isOwn } from "../tallies.ts";
@@ -100,17 +100,30 @@ function indexable({ source, item, filter }: Search): [of: Population | Ground, 
   ];
 }
 
+/** The items of the searches that choose at random. */
+function randomChoicesIn(body: Body): Local[] {
+  return [
+    ...allNodes(body).flatMap((node) => (node.kind === "pick" && node.keys.length === 0 ? node.search.item : [])),
+    ...allStatements(body.statements).flatMap((each) =>
+      each.kind === "each" && each.selection?.keys.length === 0 ? each.search.item : [],
+    ),
+  ];
+}
+
 /** Keeps the set of agents in a state or category, or of empty cells, so that a search for a few does not pass them all. */
 export const memberSets: Rule = {
   name: "member sets",
   apply(plan) {
     const prints = new Fingerprints();
     const sets = new Map<string, MemberSet>();
+    const choices = new Set(plan.routines().flatMap((routine) => randomChoicesIn(plan.bodyOf(routine))));
     for (const search of plan.searches()) {
       const { item, filter, source } = search;
       const [of, tests = []] = indexable(search) ?? [];
-      const test = allOf(tests);
-      if (!of || !test || !filter || traitsOf(filter).draws) continue;
+      // Once most have been removed, choosing from the rest would pass all the empty slots.
+      const thinned = !filter && source.kind === "agents" && source.population.isRemoved && choices.has(item);
+      const test = thinned ? TRUE : allOf(tests);
+      if (!of || !test || (filter && traitsOf(filter).draws)) continue;
       const key = `${"count" in of ? plan.model.grounds.indexOf(of) : of.index} ${source.kind} ${prints.of(test, [item])}`;
       const members = sets.get(key) ?? { item, test, of };
       sets.set(key, members);
@@ -121,7 +134,7 @@ export const memberSets: Rule = {
     }
     for (const members of sets.values()) {
       const names = [...traitsOf(members.test).reads].map(({ name }) => name).join(", ");
-      plan.notes.push(`a set of ${"count" in members.of ? "cells" : "agents"} is kept, by ${names}`);
+      plan.notes.push(`a set of ${"count" in members.of ? "cells" : "agents"} is kept, by ${names || "life"}`);
       plan.installers.push((program) => install(program, members));
     }
   },
