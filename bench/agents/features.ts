@@ -1,7 +1,12 @@
 /** A model for each feature of the agent language. Its work is meant to grow in step with `n`, the number of agents. */
 import { add, attributes, grid, many, one, plane, set, ticks, type Written } from "./shapes.ts";
 
-type Sized = (n: number) => Written;
+export type Sized = (n: number) => Written;
+
+export const SIZE = 10_000;
+export const EPIDEMIC_SIZE = 100_000;
+/** How much n log n grows from n to 10 n. */
+export const nLogN = (n: number) => Math.round((100 * Math.log(10 * n)) / Math.log(n)) / 10;
 
 /** Every model counts what it does in `P`'s attribute `done`, so that an idle one is noticed. */
 const COUNTER = attributes({ done: "0", v: "RAND()" });

@@ -1,9 +1,8 @@
-import { FEATURES, networkEpidemic } from "../agents/features.ts";
+import { EPIDEMIC_SIZE, FEATURES, networkEpidemic, nLogN, SIZE } from "../agents/features.ts";
 import type { Written } from "../agents/shapes.ts";
 import { timeModel } from "../agents/timing.ts";
 import type { Case, Suite } from "../suite.ts";
 
-const SIZE = 10_000;
 /** Each size is compiled anew, so each needs its own. */
 const WARMUPS = 2;
 
@@ -14,10 +13,9 @@ async function millisecondsOf(model: Written, runs: number): Promise<number> {
 }
 
 function growth(name: string, modelOf: (n: number) => Written, n: number): Case {
-  const nLogN = Math.round((100 * Math.log(10 * n)) / Math.log(n)) / 10;
   return {
     name,
-    targets: [{ column: "Growth", atMost: nLogN }],
+    targets: [{ column: "Growth", atMost: nLogN(n) }],
     async measure() {
       const small = await millisecondsOf(modelOf(n), 5);
       const large = await millisecondsOf(modelOf(10 * n), n > SIZE ? 1 : 3);
@@ -38,6 +36,6 @@ Hand-written C misses it too: compare its times for sir-large and sir-huge, whic
     ...Object.entries(FEATURES).flatMap(([kind, models]) =>
       Object.entries(models).map(([name, modelOf]) => growth(`${kind}: ${name}`, modelOf, SIZE)),
     ),
-    growth("hazard epidemic on a network", networkEpidemic, 100_000),
+    growth("hazard epidemic on a network", networkEpidemic, EPIDEMIC_SIZE),
   ],
 };

@@ -1,7 +1,7 @@
 import { type Code, join, js, type Operand } from "../../emit/code.ts";
 import type { Emitter } from "../../emit/emitter.ts";
 import { Footprint } from "../../emit/footprint.ts";
-import type { Frame } from "../../emit/frame.ts";
+import type { Frame, Test } from "../../emit/frame.ts";
 import { FLOAT64, INT32 } from "../../emit/storage.ts";
 import type { Population } from "../../tree/world.ts";
 import type { Plan } from "../plan.ts";
@@ -51,38 +51,41 @@ function fetch(frame: Frame, footprint: Footprint, sum: Code, list: Code, from: 
   }
 }
 
-function fetchAll(frame: Frame, scouting: (scout: Scout, agent: Footprint) => void, list: Code, from: Code, to: Code) {
-  const { program } = frame;
+type Scouting = (scout: Scout, agent: Footprint) => void;
+
+/** Defines the function of a list of agents and a stretch of it. V8 would not make its arrays constants inside a long loop. */
+function defineFetch(program: Emitter, scouting: Scouting, when: Test = true): Code {
   const footprint = new Footprint();
   scouting(new Scout(program), footprint);
-  // Nothing reads the sum: it is there so that the reads are not optimised away.
-  const sum = frame.variable(js`sum`, 0.5);
-  fetch(frame, footprint, sum, list, from, to);
-  frame.line(js`${program.scratch(js`fetched`, FLOAT64, 1)}[0] = ${sum};`);
+  const parameters = [js`agents`, js`from`, js`to`] as const;
+  return program.define(program.source.name(js`fetchAhead`), parameters, {}, (frame) =>
+    frame.branch(when, (inner) => {
+      // Nothing reads the sum: it is there so that the reads are not optimised away.
+      const sum = inner.variable(js`sum`, 0.5);
+      fetch(inner, footprint, sum, ...parameters);
+      inner.line(js`${program.scratch(js`fetched`, FLOAT64, 1)}[0] = ${sum};`);
+    }),
+  );
 }
 
 function fetchForTurns(plan: Plan, population: Population, fewest: number): void {
   plan.notes.push(`the turns of ${population.name} fetch their data ahead, when they are many`);
   plan.turnLoops.set(population, (frame, order, count, plain) => {
-    const from = frame.program.source.name(js`from`);
+    const { program } = frame;
+    const fetchAll = defineFetch(program, (scout, agent) => scout.turn(agent, population));
+    const from = program.source.name(js`from`);
     const stride = frame.constant(js`stride`, js`${count} < ${fewest} ? ${fewest} : ${TURNS_AHEAD}`);
     frame.nest(js`for (let ${from} = 0; ${from} < ${count}; ${from} += ${stride})`, (stretch) => {
       const to = stretch.constant(js`to`, js`Math.min(${from} + ${stride}, ${count})`);
-      stretch.branch(js`${count} >= ${fewest}`, (many) =>
-        fetchAll(many, (scout, agent) => scout.turn(agent, population), order, from, to),
-      );
+      stretch.line(js`if (${count} >= ${fewest}) ${fetchAll}(${order}, ${from}, ${to});`);
       plain(stretch, from, to);
     });
   });
 }
 
 function fetchForTimers(program: Emitter, population: Population, fewest: number): void {
-  const preview = (timers: readonly Code[], scouting: (scout: Scout, agent: Footprint) => void) => {
-    const name = program.define(program.source.name(js`fetchAhead`), [js`agents`, js`from`, js`to`], {}, (frame) =>
-      frame.branch(!population.isBorn || js`${program.of(population).used} >= ${fewest}`, (many) =>
-        fetchAll(many, scouting, js`agents`, js`from`, js`to`),
-      ),
-    );
+  const preview = (timers: readonly Code[], scouting: Scouting) => {
+    const name = defineFetch(program, scouting, !population.isBorn || js`${program.of(population).used} >= ${fewest}`);
     for (const timer of timers) program.source.body.line(js`${timer}.showAhead(${name});`);
   };
   const timed = [...program.triggers.waiting.values()].filter((each) => each.population === population && each.timer);
