@@ -12,7 +12,7 @@ const sizes = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const programs = [];
 for (const { model, warmups } of sizes) {
   // Both sizes are to run the same code.
-  const program = await compile(model, { fetchFrom: 1 });
+  const program = await compile(model, { without: ["fetch ahead"] });
   for (let seed = 0; seed < warmups; seed++) program.start({ seed }).advanceTo(Infinity);
   programs.push(program);
 }

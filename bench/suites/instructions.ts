@@ -51,9 +51,10 @@ export const suite: Suite = {
   title: "The same features, by instructions",
   method: `
 The processor's instructions in a run of each model above, at 10 n over those at n. Unlike a time, this does not depend
-on what fits in a cache. They are counted by Valgrind's callgrind, with fetching ahead on at both sizes. A count is the
-least of five runs, or of two at the larger size, as V8 may still be compiling in some. The suite takes about half an
-hour, so it runs only when it is named: \`npm run bench -- instructions\`.`,
+on what fits in a cache. They are counted by Valgrind's callgrind, without the rule "fetch ahead", which would add a
+few reads to each step at the larger size alone. A count is the least of five runs, or of two at the larger size, as V8
+may still be compiling in some. The suite takes about half an hour, so it runs only when it is named:
+\`npm run bench -- instructions\`.`,
   lengthy: true,
   cases: [
     ...Object.entries(FEATURES).map(([kind, models]) => worstOf(kind, models, SIZE)),
