@@ -8,6 +8,7 @@ export default defineConfig({
   resolve: { alias: { "teem/sdk": source("node/sdk.ts"), teem: source("index.ts") } },
   test: {
     include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/support/function-source.ts"],
     // Files that share a process load the source once.
     isolate: false,
     env: { XDG_STATE_HOME: fileURLToPath(new URL(".cache/state", import.meta.url)) },

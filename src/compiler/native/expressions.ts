@@ -5,7 +5,6 @@ import { call } from "./calls.ts";
 import type { Variable } from "./function.ts";
 import { BINARY, UNARY, wordQuotient } from "./operators.ts";
 import type { Scope } from "./scope.ts";
-import { engineName } from "./sources.ts";
 import { asTruth, isKnown, type Known, refuse, type Value } from "./values.ts";
 import { Element, isArray } from "./workspace.ts";
 
@@ -64,9 +63,6 @@ export function property(scope: Scope, owner: Value, key: Value): Variable {
 
 function member(scope: Scope, node: MemberExpression): [owner: Value, place: Variable] {
   const { object, property: name, computed } = node;
-  // A test runner turns each import into a property of an object of its own.
-  if (object.type === "Identifier" && object.name.startsWith("__vi") && name.type === "Identifier")
-    return [{ known: undefined }, { read: () => engineName(name.name), write: () => refuse("an import") }];
   const owner = evaluate(scope, object as Expression);
   const key = computed
     ? evaluate(scope, name as Expression)

@@ -13,8 +13,8 @@ const FEWEST = 30_000;
 const TURNS_AHEAD = 32;
 /** Of the items that one step leads to, only so many are fetched. A power of two. */
 const MOST_REACHED = 1024;
-/** With more timers than this, a population's share one footprint. */
-const MOST_FOOTPRINTS = 8;
+/** With more timers than this, only what all events need is fetched, to keep the code short. */
+const MOST_FOOTPRINTS = 64;
 
 /** Reads the footprint of the items in a stretch of a list, a step at a time, so that no read waits on another. */
 function fetch(frame: Frame, footprint: Footprint, sum: Code, list: Code, from: Operand, to: Operand): void {
@@ -89,13 +89,15 @@ function fetchForTimers(program: Emitter, population: Population, fewest: number
     for (const timer of timers) program.source.body.line(js`${timer}.showAhead(${name});`);
   };
   const timed = [...program.triggers.waiting.values()].filter((each) => each.population === population && each.timer);
-  for (const some of timed.length > MOST_FOOTPRINTS ? [timed] : timed.map((each) => [each]))
+  const { streams, entered } = program.of(population);
+  if (timed.length > MOST_FOOTPRINTS)
     preview(
-      some.map(({ timer }) => timer as Code),
-      (scout, agent) => {
-        for (const { transition } of some) scout.fire(agent, population, transition);
-      },
+      timed.map(({ timer }) => timer as Code),
+      (_, agent) => agent.add(streams).add(entered),
     );
+  else
+    for (const { timer, transition } of timed)
+      preview([timer as Code], (scout, agent) => scout.fire(agent, population, transition));
   if (population.travels)
     preview([program.trips.timerOf(population)], (scout, agent) => scout.arrive(agent, population));
 }
