@@ -7,6 +7,8 @@ const SAMPLES = 64;
 const FEW = 16;
 /** Sorting a bucket is given up after this many moves for each entry. */
 const MOST_MOVES = 8;
+/** The scale of buckets when most keys are the same. */
+const NARROWEST = Number.MAX_VALUE;
 /** How many agents `preview` is shown at a time. */
 const AHEAD = 32;
 
@@ -16,7 +18,8 @@ export type Preview = (agents: Int32Array, from: number, to: number) => void;
 /**
  * Agents by a finite key, least first, at O(1) an entry on average and O(log n) at worst. The least are in buckets of
  * equal width, each of which is sorted when its turn comes; the rest in one pile, which is dealt out when they are gone.
- * Those that come too late for their bucket wait in a heap. After Tang, Goh and Thng, "Ladder queue", 2005, with one rung.
+ * Those that come too late for their bucket wait in a heap. Equal keys mostly stay in their order, which spares a batch
+ * its sort. After Tang, Goh and Thng, "Ladder queue", 2005, with one rung.
  */
 export class Calendar {
   size = 0;
@@ -157,12 +160,12 @@ export class Calendar {
     if (this.next < this.shown) this.preview?.(this.agents, this.next, this.shown);
   }
 
-  /** A counting sort into as many slices of the bucket as it has entries, which leaves little for an insertion sort. */
-  private open(bucketPile: number): void {
-    const { piles, base, scale, currentKeys } = this;
-    const before = piles.sizeOf(bucketPile);
-    const pile = currentKeys ? piles.sift(bucketPile, currentKeys) : bucketPile;
-    const count = currentKeys ? piles.sizeOf(pile) : before;
+  private open(bucket: number): void {
+    const { piles, currentKeys } = this;
+    const tied = this.scale === NARROWEST;
+    const before = piles.sizeOf(bucket);
+    const pile = currentKeys && !tied ? piles.sift(bucket, currentKeys) : bucket;
+    const count = currentKeys && !tied ? piles.sizeOf(pile) : before;
     this.size -= before - count;
     if (pile === EMPTY) return;
     if (count >= this.starts.length) {
@@ -170,7 +173,18 @@ export class Calendar {
       this.keys = new Float64Array(this.starts.length);
       this.agents = new Int32Array(this.starts.length);
     }
-    const { starts, keys, agents } = this;
+    if (tied) piles.unload(pile, count, this.keys, this.agents);
+    else this.slice(pile, count);
+    this.next = 0;
+    this.end = this.sort(count);
+    for (let at = this.end; at < count; at++) this.heap.push(this.keys[at], this.agents[at]);
+    this.keys[this.end] = Infinity;
+    this.heapLimit = this.heap.size + FEW + (this.size >> 1);
+  }
+
+  /** A counting sort into as many slices of the bucket as it has entries, which leaves little for an insertion sort. */
+  private slice(pile: number, count: number): void {
+    const { piles, base, scale, starts, keys, agents } = this;
     const { keys: piledKeys, agents: piledAgents } = piles;
     const bucket = this.current - 1;
     for (let slice = 0; slice <= count; slice++) starts[slice] = 0;
@@ -178,17 +192,12 @@ export class Calendar {
       for (let at = pageOf(part); at < part; at++) starts[(((piledKeys[at] - base) * scale - bucket) * count) | 0]++;
     for (let slice = 0, total = 0; slice <= count; slice++) starts[slice] = total = (total + starts[slice]) | 0;
     for (let part = pile; part !== EMPTY; part = piles.release(part))
-      for (let at = pageOf(part); at < part; at++) {
+      for (let at = part - 1, first = pageOf(part); at >= first; at--) {
         const key = piledKeys[at];
         const place = --starts[(((key - base) * scale - bucket) * count) | 0];
         keys[place] = key;
         agents[place] = piledAgents[at];
       }
-    this.next = 0;
-    this.end = this.sort(count);
-    for (let at = this.end; at < count; at++) this.heap.push(keys[at], agents[at]);
-    keys[this.end] = Infinity;
-    this.heapLimit = this.heap.size + FEW + (this.size >> 1);
   }
 
   /** Gives how many entries it has sorted: all, unless the keys are crowded into a few slices. */
@@ -218,10 +227,10 @@ export class Calendar {
     const reach = samples.fill(Infinity, sampleCount).sort()[(7 * sampleCount) >> 3];
     // Both the ends of all the buckets, and the whole of any one, then stay in the processor's cache.
     const count = Math.ceil(Math.sqrt(farCount) / 2);
-    const scale = Math.min(count / (reach - farLeast), Number.MAX_VALUE);
+    const scale = Math.min(count / (reach - farLeast), NARROWEST);
     this.layBuckets(count, farLeast, scale);
     const { buckets } = this;
-    for (let part = far; part !== EMPTY; part = piles.release(part))
+    for (let part = piles.turned(far); part !== EMPTY; part = piles.release(part))
       for (let at = pageOf(part); at < part; at++) {
         this.key = piles.keys[at];
         const position = (this.key - farLeast) * scale;

@@ -15,7 +15,7 @@ export interface Keys {
 }
 
 /**
- * Unordered piles of entries, each a key and an agent, in pages that all of a run's calendars share. A pile is known by
+ * Piles of entries, each a key and an agent, in pages that all of a run's calendars share. A pile is known by
  * the place after its last entry. Adding and reading go through memory in order, however large the run.
  */
 export class Piles {
@@ -55,6 +55,18 @@ export class Piles {
     return rest;
   }
 
+  /** Turns a pile over, so that `rest` and `release` go from its first page to its last. Nothing may be added to it then. */
+  turned(pile: number): number {
+    let turned = EMPTY;
+    for (let part = pile; part !== EMPTY; ) {
+      const rest = this.rest(part);
+      this.under[(part - 1) >> PAGE_BITS] = turned;
+      turned = part;
+      part = rest;
+    }
+    return turned;
+  }
+
   /** It also reads a little of each page, so that their cache misses overlap. */
   sizeOf(pile: number): number {
     const { keys, agents } = this;
@@ -75,11 +87,20 @@ export class Piles {
     return size;
   }
 
+  /** Moves a pile of `size` entries into two lists. */
+  unload(pile: number, size: number, keys: Float64Array, agents: Int32Array): void {
+    for (let part = pile, place = size; part !== EMPTY; part = this.release(part))
+      for (let at = part - 1, first = pageOf(part); at >= first; at--) {
+        keys[--place] = this.keys[at];
+        agents[place] = this.agents[at];
+      }
+  }
+
   /** Gives the pile without the entries whose keys are out of date. */
   sift(pile: number, { values, stride }: Keys): number {
     const { looked } = this;
     let kept = EMPTY;
-    for (let part = pile; part !== EMPTY; part = this.release(part)) {
+    for (let part = this.turned(pile); part !== EMPTY; part = this.release(part)) {
       const first = pageOf(part);
       // Looking first, with nothing that waits on what is found, lets the cache misses overlap.
       for (let at = first; at < part; at++) looked[at - first] = values[stride * this.agents[at]];
