@@ -1,19 +1,17 @@
 /** All that the agents of one population do. */
-import { and, field, read, TRUE } from "../tree/build.ts";
+import { field, read } from "../tree/build.ts";
 import type { Statement } from "../tree/nodes.ts";
-import type { Behaviour, LoweredTransition, Routine } from "../tree/program.ts";
+import type { Behaviour, Routine } from "../tree/program.ts";
 import { agentOf } from "../tree/types.ts";
 import type { Column, Population } from "../tree/world.ts";
 import { lowerActions, lowerLets } from "./actions.ts";
 import { asStored } from "./convert.ts";
 import { lowerCondition, lowerExpression, lowerNumber } from "./expression.ts";
-import { termsOf, thinning } from "./hazard-terms.ts";
 import { withLetter } from "./letters.ts";
 import type { Lowering } from "./lowering.ts";
 import { entryOf, lowerPlacement } from "./placement.ts";
-import { splitRate } from "./rates.ts";
 import { everyone, mean, searchOf } from "./searches.ts";
-import { lowerTrigger } from "./triggers.ts";
+import { withTrigger } from "./triggers.ts";
 
 /** Lowers the actions now. The rest follows when the result is called, with the number of the first transition. */
 export function lowerBehaviour(lowering: Lowering, population: Population): (firstNumber: number) => Behaviour {
@@ -69,28 +67,9 @@ export function lowerBehaviour(lowering: Lowering, population: Population): (fir
     const inOrder = unfinished.toSorted((a, b) => depth(b) - depth(a));
     const numbers = new Map(inOrder.map((transition, position) => [transition, firstNumber + position]));
     let spareNumber = firstNumber + unfinished.length;
-    const transitions = unfinished.flatMap((transition): LoweredTransition[] => {
+    const transitions = unfinished.flatMap((transition) => {
       const { scope: inner, ...rest } = transition;
-      const { trigger } = rest.declared;
-      const number = numbers.get(transition) as number;
-      const terms = trigger.kind === "hazard" ? termsOf(trigger.value, self, inner) : [];
-      if (trigger.kind !== "hazard" || terms.length === 1)
-        return [{ ...rest, number, trigger: lowerTrigger(rest.declared, number, self, inner, rest.guard?.value) }];
-      const kept = thinning(
-        terms.map((factors) => splitRate(trigger, factors, self, inner)),
-        trigger.value,
-      );
-      const guard = lowering.routine("other", { value: and(kept, rest.guard?.value ?? TRUE) }, population);
-      return terms.map((factors, term) => {
-        const own = term === 0 ? number : spareNumber++;
-        return {
-          ...rest,
-          guard,
-          term,
-          number: own,
-          trigger: lowerTrigger(rest.declared, own, self, inner, undefined, factors),
-        };
-      });
+      return withTrigger({ ...rest, number: numbers.get(transition) as number }, self, inner, () => spareNumber++);
     });
     return { population, self, placement, inits, states, transitions, turn, means };
   };

@@ -1,21 +1,21 @@
 /** What fires a transition. Lowered after all actions, when it is known who moves. */
 import type { Transition } from "../../model/checked.ts";
 import { problem } from "../../problems/problem.ts";
-import { multiply, number, TRUE } from "../tree/build.ts";
+import { and, multiply, number, TRUE } from "../tree/build.ts";
 import type { Local, Node } from "../tree/nodes.ts";
-import type { Trigger } from "../tree/program.ts";
+import type { LoweredTransition, Trigger } from "../tree/program.ts";
 import { populationOf } from "../tree/traits.ts";
 import { type Fact, TIME } from "../tree/world.ts";
 import { WakeList } from "./clockwork.ts";
 import { asDuration } from "./effects.ts";
 import { lowerCondition, lowerNumber } from "./expression.ts";
-import { sizeOf } from "./hazard-terms.ts";
+import { sizeOf, termsOf, thinning } from "./hazard-terms.ts";
 import { type Factor, factorsOf, splitRate } from "./rates.ts";
 import type { Scope } from "./scope.ts";
 import { lowerWatch } from "./watches.ts";
 
 /** For one of several terms of a hazard, `term` is its factors. */
-export function lowerTrigger(
+function lowerTrigger(
   { trigger, from }: Transition,
   position: number,
   self: Local,
@@ -93,4 +93,30 @@ export function lowerTrigger(
       };
     }
   }
+}
+
+/** Gives one transition; or for a hazard with several terms one for each, of which the later take spare numbers. */
+export function withTrigger(
+  transition: Omit<LoweredTransition, "trigger">,
+  self: Local,
+  scope: Scope,
+  spareNumber: () => number,
+): LoweredTransition[] {
+  const { declared, guard } = transition;
+  const { trigger } = declared;
+  const terms = trigger.kind === "hazard" ? termsOf(trigger.value, self, scope) : [];
+  if (trigger.kind !== "hazard" || terms.length === 1)
+    return [{ ...transition, trigger: lowerTrigger(declared, transition.number, self, scope, guard?.value) }];
+  const products = terms.map((factors) => splitRate(trigger, factors, self, scope));
+  const value = and(thinning(products, trigger.value), guard?.value ?? TRUE);
+  const thinned = { ...transition, guard: scope.lowering.routine("other", { value }, populationOf(self)) };
+  return terms.map((factors, term) => {
+    const position = term === 0 ? transition.number : spareNumber();
+    return {
+      ...thinned,
+      term,
+      number: position,
+      trigger: lowerTrigger(declared, position, self, scope, undefined, factors),
+    };
+  });
 }
