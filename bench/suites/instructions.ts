@@ -7,7 +7,7 @@ import { projectFile, scratchFile } from "../measure.ts";
 import type { Case, Suite } from "../suite.ts";
 
 const SMALL = { warmups: 8, runs: 5 };
-const LARGE = { warmups: 1, runs: 2 };
+const LARGE = { warmups: 6, runs: 3 };
 
 async function growthOf(modelOf: Sized, n: number): Promise<number> {
   const sizes = [
@@ -52,7 +52,7 @@ export const suite: Suite = {
   method: `
 The processor's instructions in a run of each model above, at 10 n over those at n. Unlike a time, this does not depend
 on what fits in a cache. They are counted by Valgrind's callgrind, without the rule "fetch ahead", which would add a
-few reads to each step at the larger size alone. A count is the least of five runs, or of two at the larger size, as V8
+few reads to each step at the larger size alone. A count is the least of five runs, or of three at the larger size, as V8
 may still be compiling in some. The suite takes about half an hour, so it runs only when it is named:
 \`npm run bench -- instructions\`.`,
   lengthy: true,
