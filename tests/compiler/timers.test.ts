@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { Calendar } from "../../src/engine/clock/calendar.ts";
 import { Piles } from "../../src/engine/clock/piles.ts";
+import { ending, expectSame } from "../properties/endings.ts";
 import { SEEDS } from "../properties/seeds.ts";
-import { AB, about, gives, one } from "../reference/harness.ts";
+import { AB, about, attributes, compiled, event, gives, one, set } from "../reference/harness.ts";
 import { dice } from "../space/dice.ts";
 
 gives(
@@ -66,3 +67,16 @@ test("a calendar drops only entries that are out of date, and shows the others b
   expect(taken.filter(({ holds }) => holds)).toEqual(Array.from(keys, (key) => ({ key, holds: true, shown: true })));
   expect(taken.length).toBeLessThan(5020);
 });
+
+test.each([2.4e7, 3e7, 4e7, 1e8])(
+  "room for %i agents, which splits a row's fields, changes no hazard",
+  async (room) => {
+    const endOf = async (max_count: number) => {
+      const type = AB({ hazard: "self.risk" }, { attributes: attributes({ risk: "0.5" }) });
+      type.transitions.push({ from: "A", timeout: "UNIF(0, 1)", actions: [set("risk", "0.1")] });
+      const model = one(type, { count: 200, max_count }, 3, { events: [event(2, { spawn: "P" })] });
+      return ending((await compiled(model)).start());
+    };
+    expectSame(await endOf(room), await endOf(300));
+  },
+);

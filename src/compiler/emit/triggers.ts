@@ -265,7 +265,10 @@ export class TriggerCode {
           if (trigger.kind === "rate") {
             const weight = own.constant(js`weight`, own.inline(trigger.own));
             own.at({ path: `${declared.path}/hazard` });
-            own.line(js`${waiting.timer as Code}.reweigh(${agent}, ${(waiting.weights as Field).array}, ${weight});`);
+            const weights = waiting.weights as Field;
+            own.line(
+              js`${waiting.timer as Code}.reweigh(${agent}, ${weights.array}, ${weights.placeOf(agent)}, ${weight});`,
+            );
           } else if (trigger.kind === "condition") {
             tell(own, this.#program.hooks.testListeners, waiting, agent);
             own.line(js`if (!${own.inline(trigger.test)}) ${flags} = 0;`);

@@ -96,17 +96,16 @@ export class Timer implements Stateful<Float64Array> {
 
   /**
    * Changes an agent's own factor of a hazard, keeping what is left of its draw. While that factor is 0 the agent
-   * waits in no calendar, and `weights` holds minus what is left. It has the stride of the deadlines.
+   * waits in no calendar, and its weight, `weights[at]`, is minus what is left.
    */
-  reweigh(agent: number, weights: Float64Array, weight: number): void {
-    const { values, stride } = this.lane;
-    const at = stride * agent;
+  reweigh(agent: number, weights: Float64Array, at: number, weight: number): void {
     const before = weights[at];
     if (before > 0 ? weight === before : weight === 0) return;
     if (!(weight >= 0 && weight < Infinity)) badRate(weight);
-    const left = before > 0 ? Math.max(0, values[at] - this.exposureNow()) * before : -before;
+    const { values, stride } = this.lane;
+    const left = before > 0 ? Math.max(0, values[stride * agent] - this.exposureNow()) * before : -before;
     weights[at] = weight > 0 ? weight : -left;
-    values[at] = weight > 0 ? this.deadlineFor(left, weight) : SPENT;
+    values[stride * agent] = weight > 0 ? this.deadlineFor(left, weight) : SPENT;
     if (weight > 0) this.watch(agent);
   }
 
