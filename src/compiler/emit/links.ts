@@ -78,6 +78,13 @@ export class LinksCode {
     return js`${living ? this.#live : this.seen}.${direction === "forward" ? js`forward` : js`backward`}`;
   }
 
+  /** The same, with an agent's run ready to be read. */
+  #settled(frame: Frame, direction: Direction, living: boolean, agent: Code): Code {
+    const side = this.side(direction, living);
+    if (this.#changes) frame.line(js`${side}.settle(${agent});`);
+    return side;
+  }
+
   forEach(
     frame: Frame,
     direction: Direction,
@@ -85,8 +92,7 @@ export class LinksCode {
     agent: Code,
     body: (inner: Frame, other: Code, weight: Code) => void,
   ): void {
-    const side = this.side(direction, living);
-    if (this.#changes) frame.line(js`${side}.settle(${agent});`);
+    const side = this.#settled(frame, direction, living, agent);
     const targets = frame.constant(js`targets`, js`${side}.targets`);
     const start = frame.constant(js`start`, js`${side}.start[${agent}]`);
     frame.count(js`link`, start, frame.constant(js`end`, js`${start} + ${side}.degree[${agent}]`), (inner, link) =>
@@ -105,8 +111,7 @@ export class LinksCode {
     agent: Code,
     position: (inner: Frame, count: Code) => Code,
   ): Code {
-    const side = this.side(direction, living);
-    if (this.#changes) frame.line(js`${side}.settle(${agent});`);
+    const side = this.#settled(frame, direction, living, agent);
     const degree = frame.constant(js`degree`, js`${side}.degree[${agent}]`);
     const chosen = js`${side}.targets[${side}.start[${agent}] + ${position(frame, degree)}]`;
     return frame.constant(js`chosen`, js`${degree} > 0 ? ${chosen} : ${NOBODY}`);
@@ -201,8 +206,7 @@ export class LinksCode {
   dropAll(frame: Frame, population: Population, agent: Code): void {
     const { from, to } = this.#network;
     const drop = (direction: Direction) => {
-      const side = this.side(direction, true);
-      frame.line(js`${side}.settle(${agent});`);
+      const side = this.#settled(frame, direction, true, agent);
       frame.nest(js`while (${side}.degree[${agent}] > 0)`, (inner) => {
         const other = inner.constant(
           js`other`,

@@ -3,7 +3,7 @@ import { share } from "../threads/share.ts";
 import { sharesInitialising, sharesPlacing } from "../threads/starts.ts";
 import type { Behaviour, Routine } from "../tree/program.ts";
 import { traitsOf } from "../tree/traits.ts";
-import type { Fact } from "../tree/world.ts";
+import { type Fact, isParameter } from "../tree/world.ts";
 import { place, startAgent } from "./births.ts";
 import { type Code, js } from "./code.ts";
 import type { Frame } from "./frame.ts";
@@ -77,8 +77,7 @@ function startAlone({ population, inits, states, transitions }: Behaviour): bool
   const arming = transitions.flatMap(({ trigger }) =>
     trigger.kind === "timeout" ? [trigger.duration] : trigger.kind === "rate" ? [trigger.own] : [],
   );
-  const isOwn = (fact: Fact) =>
-    "kind" in fact && (fact.kind === "parameter" || ("population" in fact && fact.population === population));
+  const isOwn = (fact: Fact) => isParameter(fact) || ("population" in fact && fact.population === population);
   const readsOwn = ({ value }: Routine) => !value || [...traitsOf(value).reads].every(isOwn);
   return (
     states.every(({ entry }) => entry.statements.length === 0) &&

@@ -2,7 +2,7 @@
 import { random, seedStream } from "../../engine/random/stream.ts";
 import { share } from "../threads/share.ts";
 import type { Local } from "../tree/nodes.ts";
-import type { Behaviour, LoweredTransition } from "../tree/program.ts";
+import { type Behaviour, type LoweredTransition, testsOf } from "../tree/program.ts";
 import { traitsOf } from "../tree/traits.ts";
 import { rootsOf } from "../tree/walk.ts";
 import { type Code, js } from "./code.ts";
@@ -24,15 +24,9 @@ function takeTransition(frame: Frame, behaviour: Behaviour, agent: Code): void {
 
 /** The lets that tick transitions read. */
 function letsPassedOn(program: Emitter, behaviour: Behaviour): Local[] {
-  const routines = tickTransitionsOf(behaviour).flatMap(({ trigger, guard, actions }) => [
-    trigger.kind === "tick" && trigger.test,
-    guard,
-    actions,
-  ]);
+  const routines = tickTransitionsOf(behaviour).flatMap((transition) => [...testsOf(transition), transition.actions]);
   const used = new Set(
-    routines
-      .flatMap((routine) => (routine ? rootsOf(program.plan.bodyOf(routine)) : []))
-      .flatMap((node) => [...traitsOf(node).locals]),
+    routines.flatMap((routine) => rootsOf(program.plan.bodyOf(routine))).flatMap((node) => [...traitsOf(node).locals]),
   );
   return program.plan
     .bodyOf(behaviour.turn)

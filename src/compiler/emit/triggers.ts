@@ -2,7 +2,7 @@
 import { Batch } from "../../engine/agents/batch.ts";
 import { DUE, SPENT, UNARMED } from "../../engine/clock/timers.ts";
 import { standardExponential } from "../../engine/random/samplers.ts";
-import type { LoweredTransition } from "../tree/program.ts";
+import { isTimed, type LoweredTransition } from "../tree/program.ts";
 import type { Population } from "../tree/world.ts";
 import { type Code, js } from "./code.ts";
 import type { Emitter } from "./emitter.ts";
@@ -31,7 +31,6 @@ export interface Waiting {
   readonly flags?: Field;
 }
 
-const isTimed = ({ trigger }: LoweredTransition) => trigger.kind === "timeout" || trigger.kind === "rate";
 const isWatched = ({ trigger }: LoweredTransition) => "watch" in trigger && trigger.watch !== undefined;
 
 /** A hazard's weight changes; a rate's is needed again only if the rate can be drawn again during one stay. */

@@ -12,6 +12,10 @@ import { populationOf } from "../tree/traits.ts";
 import { ANY, agentOf, BOOLEAN, isOptional, NUMBER, type Type, withOptional } from "../tree/types.ts";
 import type { Population } from "../tree/world.ts";
 
+/** The names of the operators whose result is their first operand, if it is there; and of those of `agentAt`. */
+export const PASSING = ["retype", "required", "still there"];
+export const BY_INDEX = ["agent at", "agent or none at"];
+
 function absent(item: number): never {
   if (item === REMOVED) throw new Fault("An agent that has been removed was used", "Test it first, with ALIVE(...).");
   throw new Fault(

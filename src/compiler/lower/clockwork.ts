@@ -7,15 +7,13 @@ import { AT_MOST, calling, EQUAL, LESS } from "../tree/operators.ts";
 import type { Wake } from "../tree/program.ts";
 import { ownFacts, traitsOf } from "../tree/traits.ts";
 import { childrenOf } from "../tree/walk.ts";
-import { drifts, type Fact, TIME } from "../tree/world.ts";
+import { drifts, type Fact, isParameter, TIME } from "../tree/world.ts";
 import type { Lowering } from "./lowering.ts";
 
 /** Whether a node depends on nothing but parameters. */
 export function isFixed(node: Node): boolean {
   const { locals, reads, draws, acts } = traitsOf(node);
-  return (
-    locals.size === 0 && !draws && !acts && [...reads].every((fact) => "kind" in fact && fact.kind === "parameter")
-  );
+  return locals.size === 0 && !draws && !acts && [...reads].every(isParameter);
 }
 
 /** For a step function of the time, when it next changes. */

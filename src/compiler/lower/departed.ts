@@ -1,15 +1,17 @@
 /** Whether a synchronous tick can still see those whom it removes. If not, their slots are free at once. */
+
 import type { Node } from "../tree/nodes.ts";
 import type { LoweredModel, Routine } from "../tree/program.ts";
 import { allNodes } from "../tree/walk.ts";
 import type { Population } from "../tree/world.ts";
+import { BY_INDEX } from "./agents.ts";
 import { itemType } from "./searches.ts";
 
 /** Whether a node reads the population as it was at the tick's start: whole, along links, by index or from user code. */
 function looksBack(node: Node, population: Population): boolean {
   if (node.kind === "operation") {
     const { acts, about, name } = node.operator;
-    return !!acts || (about === population && (name === "agent at" || name === "agent or none at"));
+    return !!acts || (about === population && BY_INDEX.includes(name));
   }
   if (!("search" in node)) return false;
   const { source } = node.search;

@@ -7,12 +7,12 @@ import { childrenOf } from "../../language/children.ts";
 import type { Syntax } from "../../language/tree.ts";
 import type { Expression } from "../../model/checked.ts";
 import { js } from "../emit/code.ts";
-import { add, apply, multiply, sharingAll } from "../tree/build.ts";
+import { add, apply, multiply, sharingAll, sizeOf } from "../tree/build.ts";
 import type { Local, Node } from "../tree/nodes.ts";
-import { ABSOLUTE, calling } from "../tree/operators.ts";
+import { calling } from "../tree/operators.ts";
 import { traitsOf, uses } from "../tree/traits.ts";
 import { BOOLEAN } from "../tree/types.ts";
-import { drifts } from "../tree/world.ts";
+import { drifts, isParameter } from "../tree/world.ts";
 import { lower } from "./expression.ts";
 import { type Factor, factorsOf, isMathematics, type Product } from "./rates.ts";
 import { attempt, type Scope } from "./scope.ts";
@@ -21,8 +21,6 @@ import { attempt, type Scope } from "./scope.ts";
 const MOST_TERMS = 32;
 
 const KEEPS_PROPOSAL = calling(js`keepsProposal`, keepsProposal, BOOLEAN, { draws: true, faults: true });
-
-export const sizeOf = (node: Node) => apply(ABSOLUTE, [node]);
 
 function summandsOf(syntax: Syntax): Syntax[] {
   const adds = syntax.kind === "arithmetic" && syntax.operator === "+";
@@ -41,9 +39,7 @@ export function termsOf(value: Expression, self: Local, outer: Scope): Factor[][
   const judge = (syntax: Syntax) => {
     const node = chooses(syntax) ? undefined : attempt(scope, undefined, () => lower(syntax, scope));
     if (!node || uses(node, self)) return "own";
-    const changes = [...traitsOf(node).reads].some(
-      (fact) => !drifts(fact) && !("kind" in fact && fact.kind === "parameter"),
-    );
+    const changes = [...traitsOf(node).reads].some((fact) => !drifts(fact) && !isParameter(fact));
     return changes ? "changing" : "steady";
   };
   const kinds = new Map<Syntax, string>();

@@ -4,7 +4,7 @@ import type { Local, Node, Search } from "../tree/nodes.ts";
 import { EQUAL, FLOOR_DIVIDE, MODULO } from "../tree/operators.ts";
 import { isHarmless, populationOf, traitsOf, uses } from "../tree/traits.ts";
 import { everywhere } from "../tree/walk.ts";
-import { drifts, type Fact } from "../tree/world.ts";
+import { drifts, type Fact, isParameter } from "../tree/world.ts";
 
 export interface Match {
   /** Reads the search's item alone. */
@@ -25,9 +25,7 @@ function isSafe(node: Node): boolean {
 export function isKeyOf(agent: Local, node: Node): boolean {
   const { locals, reads, searches } = traitsOf(node);
   const isSteady = (fact: Fact) =>
-    "population" in fact
-      ? fact.population === populationOf(agent) && !drifts(fact)
-      : "kind" in fact && fact.kind === "parameter";
+    "population" in fact ? fact.population === populationOf(agent) && !drifts(fact) : isParameter(fact);
   const readsAgentAlone = locals.size === 1 && locals.has(agent) && !searches && [...reads].every(isSteady);
   return node.type.kind === "number" && readsAgentAlone && isSafe(node);
 }

@@ -1,4 +1,5 @@
 /** Splits a rate or hazard into the factor that is each agent's own, and the one that all share. */
+
 import { childrenOf } from "../../language/children.ts";
 import type { Syntax, SyntaxOf } from "../../language/tree.ts";
 import type { Transition } from "../../model/checked.ts";
@@ -6,6 +7,7 @@ import type { Place } from "../../problems/problem.ts";
 import { divide, multiply, number } from "../tree/build.ts";
 import type { Local, Node } from "../tree/nodes.ts";
 import { populationOf, traitsOf, uses } from "../tree/traits.ts";
+import { type Fact, isParameter } from "../tree/world.ts";
 import { MATHEMATICS } from "./builtins/mathematics.ts";
 import { asNumber } from "./convert.ts";
 import { lower } from "./expression.ts";
@@ -38,8 +40,8 @@ function callsOnlyMathematics(syntax: Syntax): boolean {
 /** A rate's own factor is evaluated once, on entering the state, so it may read nothing but the agent. */
 function checkOwnFactor(syntax: Syntax, node: Node, self: Local, place: Place): void {
   const population = populationOf(self);
-  const isOwn = (fact: object) =>
-    ("kind" in fact && fact.kind === "parameter") ||
+  const isOwn = (fact: Fact) =>
+    isParameter(fact) ||
     ("population" in fact && fact.population === population) ||
     population.inLeaf.some((leaf) => leaf === fact);
   if (callsOnlyMathematics(syntax) && [...traitsOf(node).reads].every(isOwn)) return;

@@ -1,7 +1,7 @@
 /** What fires a transition. Lowered after all actions, when it is known who moves. */
 import type { Transition } from "../../model/checked.ts";
 import { problem } from "../../problems/problem.ts";
-import { and, multiply, number, TRUE } from "../tree/build.ts";
+import { and, multiply, number, sizeOf, TRUE } from "../tree/build.ts";
 import type { Local, Node } from "../tree/nodes.ts";
 import type { LoweredTransition, Trigger } from "../tree/program.ts";
 import { populationOf } from "../tree/traits.ts";
@@ -9,7 +9,7 @@ import { type Fact, TIME } from "../tree/world.ts";
 import { WakeList } from "./clockwork.ts";
 import { asDuration } from "./effects.ts";
 import { lowerCondition, lowerNumber } from "./expression.ts";
-import { sizeOf, termsOf, thinning } from "./hazard-terms.ts";
+import { termsOf, thinning } from "./hazard-terms.ts";
 import { type Factor, factorsOf, splitRate } from "./rates.ts";
 import type { Scope } from "./scope.ts";
 import { lowerWatch } from "./watches.ts";

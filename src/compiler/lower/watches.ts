@@ -1,4 +1,5 @@
 /** Works out whom a change can concern, so that a condition or hazard is looked at again for those agents alone. */
+
 import { NOWHERE } from "../../problems/problem.ts";
 import {
   add,
@@ -21,6 +22,7 @@ import { areSame, factsOfSource, ownFacts, populationOf, traitsOf } from "../tre
 import { agentOf, cellOf, NUMBER, type Type } from "../tree/types.ts";
 import { childrenOf } from "../tree/walk.ts";
 import { drifts, type Fact, type Ground, type Network, type Population } from "../tree/world.ts";
+import { BY_INDEX, PASSING } from "./agents.ts";
 import { isFixed, WakeList } from "./clockwork.ts";
 import { cellIn, cellOfAgent, centreOf, positionOf } from "./geometry.ts";
 import type { Lowering } from "./lowering.ts";
@@ -34,10 +36,6 @@ type Reach =
   | { readonly cells: number }
   | { readonly from: (changed: Node) => Source }
   | { readonly key: (changed: Node) => Node; readonly own: Node };
-
-/** Operators whose result is their first operand, or lies no further from self than it does. */
-const PASSING = ["retype", "required", "still there"];
-const BY_INDEX = ["agent at", "agent or none at"];
 
 const cellAt = (changed: Node) => (changed.type.kind === "cell" ? changed : cellOfAgent(changed, NOWHERE));
 

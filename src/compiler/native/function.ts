@@ -1,11 +1,9 @@
 /** The WebAssembly function under construction: its variables, and its nesting of blocks. */
-import { Assembly, F64, unsigned, type Wasm } from "../vector/assembly.ts";
+import { Assembly, END, F64, NO_RESULT, unsigned, type Wasm } from "../vector/assembly.ts";
 import { type Form, formOf, isKnown, type Running, refuse, TYPES, type Value, widened, wider } from "./values.ts";
 
 export const BLOCK = 0x02;
 export const LOOP = 0x03;
-const NO_RESULT = 0x40;
-const END = 0x0b;
 const MOST_VALUES = 40_000;
 
 /** Something that is assigned more than once. */

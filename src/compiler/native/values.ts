@@ -1,5 +1,5 @@
 /** JavaScript's numbers and truth values, held in whichever of WebAssembly's types is sure to give the same result. */
-import { F64, I32, I64, type ValueType, type Wasm } from "../vector/assembly.ts";
+import { F64, I32, I64, signed, type ValueType, type Wasm } from "../vector/assembly.ts";
 
 /** Thrown for whatever the translator does not know. The JavaScript then stays in use. */
 export class Untranslatable extends Error {}
@@ -30,12 +30,6 @@ export type Value = Running | Known;
 
 export const isKnown = (value: Value): value is Known => "known" in value;
 export const wider = (a: Form, b: Form) => FORMS[Math.max(FORMS.indexOf(a), FORMS.indexOf(b))];
-
-/** LEB128. */
-function signed(value: number): Wasm {
-  const low = ((value % 128) + 128) % 128;
-  return value >= -64 && value < 64 ? low : [low | 0x80, signed(Math.floor(value / 128))];
-}
 
 export function formOf(value: Value): Form {
   if (!isKnown(value)) return value.form;

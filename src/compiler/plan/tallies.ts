@@ -11,7 +11,7 @@ import type { Routine } from "../tree/program.ts";
 import { Fingerprints, isHarmless, populationOf, traitsOf, uses } from "../tree/traits.ts";
 import { NUMBER } from "../tree/types.ts";
 import { allNodes, everywhere } from "../tree/walk.ts";
-import { drifts, type Fact, type Population } from "../tree/world.ts";
+import { drifts, type Fact, isParameter, type Population } from "../tree/world.ts";
 import type { Plan } from "./plan.ts";
 
 /** What an agent, `item`, gives: `value`, if it passes `filter`; with a `key`, to the tally of that key's value. */
@@ -23,8 +23,6 @@ export interface Share {
 }
 
 export const keyCount = ({ key }: Share) => (key ? key.range.high - key.range.low + 1 : 1);
-
-const isParameter = (fact: Fact) => "kind" in fact && fact.kind === "parameter";
 
 /** Whether a node depends on nothing but one agent's own columns, which stay put between writes. */
 export function isOwn(node: Node, item: Local): boolean {
@@ -123,6 +121,17 @@ function keptSum(
   return guarded(all ? build.subtract(all, matching) : matching);
 }
 
+/** A pass without the reductions whose totals are known; if all are, no pass at all. */
+export function withTotals(node: NodeOf<"reduce">, known: readonly (Node | undefined)[]): Node {
+  const reductions = node.reductions.filter((_, k) => !known[k]);
+  if (reductions.length === known.length) return node;
+  const result = node.reductions.reduceRight<Node>((body, { total }, k) => {
+    const value = known[k];
+    return value ? { kind: "bind", type: body.type, local: total, value, body } : body;
+  }, node.result);
+  return reductions.length > 0 ? { ...node, reductions, result } : result;
+}
+
 /**
  * Replaces each pass whose sums can all be kept. `keeping` says how for one pass, and `finish` may correct each sum.
  * If keeping them is `free`, sums are taken out of a pass even though it has to stay for others.
@@ -141,16 +150,11 @@ export function keepSums(
       const keep = node.kind === "reduce" && node.search.item.type.kind === "agent" && keeping(node, routine);
       if (!keep) return node;
       const sums = node.reductions.map((reduction) => keptSum(plan, node, reduction, mostKeys, keep));
-      const rest = node.reductions.filter((_, k) => !sums[k]);
-      if (rest.length > 0 && !(free && rest.length < sums.length)) return node;
-      const bound = (body: Node, reduction: Reduction, k: number): Node => {
-        const sum = sums[k];
-        return sum
-          ? { kind: "bind", type: body.type, local: reduction.total, value: finish(sum, node, reduction), body }
-          : body;
-      };
-      const result = node.reductions.reduceRight(bound, node.result);
-      return rest.length > 0 ? { ...node, reductions: rest, result } : result;
+      if (!free && sums.includes(undefined)) return node;
+      return withTotals(
+        node,
+        sums.map((sum, k) => sum && finish(sum, node, node.reductions[k])),
+      );
     })(root),
   );
 }

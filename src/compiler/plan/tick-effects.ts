@@ -1,6 +1,6 @@
 import { tickTransitionsOf } from "../emit/ticks.ts";
 import type { Statement } from "../tree/nodes.ts";
-import type { Behaviour } from "../tree/program.ts";
+import { type Behaviour, testsOf } from "../tree/program.ts";
 import { writesOf } from "../tree/traits.ts";
 import { allStatements } from "../tree/walk.ts";
 import type { Fact } from "../tree/world.ts";
@@ -11,11 +11,11 @@ export function writtenInTick(plan: Plan, behaviour: Behaviour): ReadonlySet<Fac
   const transitions = tickTransitionsOf(behaviour);
   const routines = [
     behaviour.turn,
-    ...transitions.flatMap(({ trigger, guard, actions }) => [trigger.kind === "tick" && trigger.test, guard, actions]),
+    ...transitions.flatMap((transition) => [...testsOf(transition), transition.actions]),
     ...(transitions.length > 0 ? behaviour.states.flatMap(({ entry, exit }) => [entry, exit]) : []),
   ];
   const statements = routines.flatMap((routine): Statement[] => {
-    const { statements = [], value } = routine ? plan.bodyOf(routine) : {};
+    const { statements, value } = plan.bodyOf(routine);
     return value ? [...statements, { kind: "evaluate", value }] : [...statements];
   });
   return allStatements(statements).some(({ kind }) => kind === "send") ? "anything" : writesOf(statements);

@@ -48,6 +48,7 @@ export const NOW = apply(
 export const add = (a: Node, b: Node) => (numberIn(b) === 0 ? a : apply(operators.ADD, [a, b]));
 export const subtract = (a: Node, b: Node) => (numberIn(b) === 0 ? a : apply(operators.SUBTRACT, [a, b]));
 export const negate = (a: Node) => subtract(number(0), a);
+export const sizeOf = (a: Node) => apply(operators.ABSOLUTE, [a]);
 export const square = (a: Node) => apply(operators.SQUARE, [a]);
 
 export function multiply(a: Node, b: Node): Node {

@@ -69,6 +69,12 @@ export interface LoweredTransition {
   readonly actions: Routine;
 }
 
+export const isTimed = ({ trigger }: LoweredTransition) => trigger.kind === "timeout" || trigger.kind === "rate";
+
+/** What decides whether a tick transition is taken. */
+export const testsOf = ({ trigger, guard }: LoweredTransition): Routine[] =>
+  [trigger.kind === "tick" ? trigger.test : undefined, guard].filter((routine) => routine !== undefined);
+
 export interface Behaviour {
   readonly population: Population;
   /** The acting agent, in all of these routines. */

@@ -35,6 +35,8 @@ export interface Scalar extends Fact {
   readonly type: Type;
 }
 
+export const isParameter = (fact: Fact) => "kind" in fact && fact.kind === "parameter";
+
 /** The cells of a space, and their patches. */
 export class Ground {
   readonly space: Space;

@@ -9,8 +9,8 @@ export const F64 = 0x7c;
 export const V128 = 0x7b;
 export type ValueType = typeof I32 | typeof I64 | typeof F64 | typeof V128;
 
-const NO_RESULT = 0x40;
-const END = 0x0b;
+export const NO_RESULT = 0x40;
+export const END = 0x0b;
 
 function flattened(code: Wasm, bytes: number[] = []): number[] {
   if (typeof code === "number") bytes.push(code);
@@ -23,8 +23,8 @@ export function unsigned(value: number): Wasm {
   return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(Math.floor(value / 0x80))];
 }
 
-function signed(value: number): Wasm {
-  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signed(value >> 7)];
+export function signed(value: number): Wasm {
+  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signed(Math.floor(value / 0x80))];
 }
 
 const list = (items: readonly Wasm[]): Wasm => [unsigned(items.length), items];

@@ -2,7 +2,7 @@
 import type { Plan } from "../plan/plan.ts";
 import { conjuncts, inState, read } from "../tree/build.ts";
 import { NOT } from "../tree/operators.ts";
-import type { Behaviour, LoweredTransition, Routine } from "../tree/program.ts";
+import { type Behaviour, type LoweredTransition, type Routine, testsOf } from "../tree/program.ts";
 import { isHarmless, traitsOf } from "../tree/traits.ts";
 import type { CellTerm, CellTerms } from "./cell-terms.ts";
 
@@ -14,9 +14,6 @@ export interface Group {
   readonly members: CellTerm;
   readonly transition?: LoweredTransition;
 }
-
-export const testsOf = ({ trigger, guard }: LoweredTransition): Routine[] =>
-  [trigger.kind === "tick" ? trigger.test : undefined, guard].filter((routine) => routine !== undefined);
 
 /** `may` is false only of an agent that would not take the transition, and make no draw or fault in finding that out. */
 function foresee(plan: Plan, terms: CellTerms, { self, population }: Behaviour, transition: LoweredTransition) {

@@ -4,7 +4,7 @@ import { atMost, field, read, square } from "../tree/build.ts";
 import type { Local, Node, NodeOf, SourceOf } from "../tree/nodes.ts";
 import { type Fingerprints, isHarmless, traitsOf } from "../tree/traits.ts";
 import { allNodes } from "../tree/walk.ts";
-import type { Fact } from "../tree/world.ts";
+import { type Fact, isParameter } from "../tree/world.ts";
 import { hasVectorForm } from "./forms.ts";
 import { type Term, Terms } from "./terms.ts";
 
@@ -82,8 +82,7 @@ export class NearTerms extends Terms<NearInput> {
       return this.input(this.#prints.of(node), { kind: "uniform", value: node }, truth);
     // Arithmetic is cheaper in lanes than another copy is to keep up.
     if (isArithmetic(node) || searches || locals.size > 1 || !locals.has(item)) return undefined;
-    if (![...reads].every((fact) => this.#own.has(fact) || ("kind" in fact && fact.kind === "parameter")))
-      return undefined;
+    if (![...reads].every((fact) => this.#own.has(fact) || isParameter(fact))) return undefined;
     const key = this.#prints.of(node, [item]);
     return this.input(key, { kind: "carried", carried: { item, value: node, key } }, truth);
   }

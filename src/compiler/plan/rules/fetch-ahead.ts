@@ -3,6 +3,7 @@ import type { Emitter } from "../../emit/emitter.ts";
 import { Footprint } from "../../emit/footprint.ts";
 import type { Frame, Test } from "../../emit/frame.ts";
 import { FLOAT64, INT32 } from "../../emit/storage.ts";
+import { isTimed } from "../../tree/program.ts";
 import type { Population } from "../../tree/world.ts";
 import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
@@ -113,8 +114,7 @@ export const fetchAhead: Rule = {
     for (const { population, transitions } of plan.model.behaviours) {
       if (population.capacity < fewest) continue;
       if (population.declared.tick?.activation === "random") fetchForTurns(plan, population, fewest);
-      if (!population.travels && !transitions.some(({ trigger }) => ["timeout", "rate"].includes(trigger.kind)))
-        continue;
+      if (!population.travels && !transitions.some(isTimed)) continue;
       plan.notes.push(`the events of ${population.name} fetch their data ahead, when its agents are many`);
       plan.finishers.push((program) => fetchForTimers(program, population, fewest));
     }

@@ -1,3 +1,4 @@
+import { isTimed } from "../../tree/program.ts";
 import type { Rule } from "../planner.ts";
 
 /**
@@ -8,7 +9,7 @@ export const packedRows: Rule = {
   name: "packed rows",
   apply(plan) {
     for (const { population, transitions } of plan.model.behaviours) {
-      const timed = transitions.some(({ trigger }) => trigger.kind === "timeout" || trigger.kind === "rate");
+      const timed = transitions.some(isTimed);
       if (population.declared.tick || population.capacity === 0 || !(timed || population.travels)) continue;
       plan.packed.add(population);
       plan.notes.push(`${population.name} keep their streams and timers side by side`);

@@ -5,13 +5,13 @@ import type { Frame } from "../../emit/frame.ts";
 import { FLOAT64 } from "../../emit/storage.ts";
 import { allOf, apply } from "../../tree/build.ts";
 import type { Node, NodeOf, Operator, Reduction } from "../../tree/nodes.ts";
-import type { Routine } from "../../tree/program.ts";
+import { isTimed, type Routine } from "../../tree/program.ts";
 import { populationOf } from "../../tree/traits.ts";
 import { NUMBER } from "../../tree/types.ts";
 import { everywhere } from "../../tree/walk.ts";
 import type { Plan } from "../plan.ts";
 import type { Rule } from "../planner.ts";
-import { describeShare, inputsOf, isOwn, type Share, Tallies, withShare } from "../tallies.ts";
+import { describeShare, inputsOf, isOwn, type Share, Tallies, withShare, withTotals } from "../tallies.ts";
 
 interface Extreme {
   readonly share: Share;
@@ -69,9 +69,7 @@ function read(frame: Frame, extreme: Extreme): Code {
 function isAskedOften({ model }: Plan, { role, actor }: Routine): boolean {
   if (model.followers.length > 0) return false;
   if (role === "tick") return !actor?.synchronous;
-  const eventful = model.behaviours.some(({ transitions }) =>
-    transitions.some(({ trigger }) => trigger.kind === "timeout" || trigger.kind === "rate"),
-  );
+  const eventful = model.behaviours.some(({ transitions }) => transitions.some(isTimed));
   return eventful && (role === "other" || (role === "entry" && !!actor));
 }
 
@@ -98,13 +96,7 @@ export const runningExtremes: Rule = {
     const rewrite = (node: Node, routine: Routine): Node => {
       if (node.kind !== "reduce") return node;
       const values = node.reductions.map((reduction) => kept(node, reduction, routine));
-      const reductions = node.reductions.filter((_, k) => !values[k]);
-      if (reductions.length === values.length) return node;
-      const result = node.reductions.reduce<Node>((body, { total }, k) => {
-        const value = values[k];
-        return value ? { kind: "bind", type: body.type, local: total, value, body } : body;
-      }, node.result);
-      return reductions.length > 0 ? { ...node, reductions, result } : result;
+      return withTotals(node, values);
     };
     plan.rewrite((root, routine) =>
       isAskedOften(plan, routine) ? everywhere((node) => rewrite(node, routine))(root) : root,

@@ -1,9 +1,9 @@
 import { Thresholds } from "../../../engine/clock/thresholds.ts";
 import { type Code, js } from "../../emit/code.ts";
 import { isFixed } from "../../lower/clockwork.ts";
-import { add, apply, multiply, NOW, number, subtract } from "../../tree/build.ts";
+import { add, apply, multiply, NOW, number, sizeOf, subtract } from "../../tree/build.ts";
 import type { Node } from "../../tree/nodes.ts";
-import { ABSOLUTE, ADD, AT_MOST, EQUAL, LESS, MULTIPLY, QUOTIENT, SUBTRACT } from "../../tree/operators.ts";
+import { ADD, AT_MOST, EQUAL, LESS, MULTIPLY, QUOTIENT, SUBTRACT } from "../../tree/operators.ts";
 import type { LoweredTransition, Routine } from "../../tree/program.ts";
 import { isHarmless, traitsOf } from "../../tree/traits.ts";
 import { allNodes, childrenOf } from "../../tree/walk.ts";
@@ -20,7 +20,6 @@ interface Solution {
 /** Far above the relative rounding error of a solution. */
 const ROUNDING = 1e-12;
 
-const sizeOf = (node: Node) => apply(ABSOLUTE, [node]);
 const over = (a: Node, b: Node) => apply(QUOTIENT, [a, b]);
 const holds = (node: Node, part: Node): boolean =>
   node === part || childrenOf(node).some((child) => holds(child, part));

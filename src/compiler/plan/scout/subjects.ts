@@ -5,14 +5,11 @@ import type { Emitter } from "../../emit/emitter.ts";
 import type { Footprint, Reach } from "../../emit/footprint.ts";
 import type { Frame } from "../../emit/frame.ts";
 import { INT32 } from "../../emit/storage.ts";
-import { agentAt } from "../../lower/agents.ts";
+import { agentAt, PASSING } from "../../lower/agents.ts";
 import type { Local, Node } from "../../tree/nodes.ts";
 import { Fingerprints, populationOf, traitsOf } from "../../tree/traits.ts";
 import { allNodes } from "../../tree/walk.ts";
 import type { Population } from "../../tree/world.ts";
-
-/** Operators whose result is their first operand. */
-const PASSING = ["retype", "required", "still there"];
 
 const drawsItself = (node: Node) => node.kind === "pick" || (node.kind === "operation" && !!node.operator.draws);
 
